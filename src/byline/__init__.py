@@ -1,0 +1,49 @@
+"""Byline writes in the voice of everyone on the byline."""
+
+from typing import TYPE_CHECKING
+
+from byline.core.draft import Draft, Usage
+from byline.core.errors import (
+    BylineError,
+    InputError,
+    LibraryError,
+    ModelError,
+    PromptTooLongError,
+    UnknownPersonError,
+)
+from byline.core.item import Author, Item
+from byline.core.person import Person
+from byline.core.profile import Habits, Profile, Trait
+from byline.core.report import AddReport, Skipped
+
+if TYPE_CHECKING:
+    from byline.api import Byline
+
+__all__ = [
+    "AddReport",
+    "Author",
+    "Byline",
+    "BylineError",
+    "Draft",
+    "Habits",
+    "InputError",
+    "Item",
+    "LibraryError",
+    "ModelError",
+    "Person",
+    "Profile",
+    "PromptTooLongError",
+    "Skipped",
+    "Trait",
+    "UnknownPersonError",
+    "Usage",
+]
+
+
+def __getattr__(name: str) -> object:
+    # The facade loads on first use, so that `byline --help` does not pay for it.
+    if name == "Byline":
+        from byline.api import Byline
+
+        return Byline
+    raise AttributeError(f"module 'byline' has no attribute {name!r}")

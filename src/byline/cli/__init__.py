@@ -1,0 +1,30 @@
+"""The command line. Commands import what they need when they run, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from byline.cli import library, write
+from byline.core.errors import BylineError
+
+app = typer.Typer(
+    help="Write in the voice of everyone on the byline.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (library.add, library.people, library.history, library.profile, write.write, write.tasks):
+    app.command()(command)
+
+
+def main() -> None:
+    # A name that the terminal's code page lacks is no reason to lose the output.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="byline")
+    except BylineError as error:
+        from byline.cli.terminal import printable
+
+        sys.exit(f"Error: {printable(error)}")

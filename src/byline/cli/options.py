@@ -1,0 +1,48 @@
+"""Options that several commands share."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from byline.core.errors import InputError
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Home = Annotated[Path | None, typer.Option(metavar="FOLDER", help="The library's folder.")]
+ModelName = Annotated[
+    str | None, typer.Option("--model", metavar="NAME", help="A hub id, a folder, or a model on the server.")
+]
+BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="Use this OpenAI-compatible server.")]
+Context = Annotated[int | None, typer.Option(metavar="TOKENS", help="The size of the model's window.")]
+
+
+class TextReader:
+    """A text option takes `@file`, or `-` for standard input. `@@` begins a text with a plain `@`."""
+
+    def __init__(self) -> None:
+        self._has_read_stdin = False
+
+    def text(self, value: str) -> str:
+        try:
+            if value == "-":
+                return self._stdin()
+            if value.startswith("@") and not value.startswith("@@"):
+                return Path(value[1:]).expanduser().read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise InputError(f"{value.removeprefix('@')} is not UTF-8 text. Save it as UTF-8.") from error
+        except OSError as error:
+            raise InputError(
+                f"The file {value[1:]!r} cannot be read: {error.strerror}. For a text that begins with @, write @@."
+            ) from error
+        return value.removeprefix("@")
+
+    def entries(self, values: list[str] | None) -> list[str]:
+        """A file gives one entry for each of its lines."""
+        return [line for value in values or () for line in self.text(value).splitlines()]
+
+    def _stdin(self) -> str:
+        if self._has_read_stdin:
+            raise InputError("Only one option can read standard input.")
+        self._has_read_stdin = True
+        return sys.stdin.buffer.read().decode("utf-8-sig")

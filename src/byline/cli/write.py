@@ -1,0 +1,118 @@
+"""Commands that write."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from byline.cli.options import BaseUrl, Context, Home, Json, ModelName, TextReader
+from byline.core.draft import Draft
+from byline.core.text import counted, excerpt
+
+if TYPE_CHECKING:
+    from byline.api import InputArguments
+
+_SOURCES_SHOWN = 6
+
+
+def write(
+    task: Annotated[str, typer.Argument(help="One of those that `byline tasks` lists.")],
+    by: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PERSON[:ROLE]",
+            help="Each author, in order. Roles: lead, advisor, contributor, or any text.",
+        ),
+    ] = None,
+    title: Annotated[str, typer.Option(metavar="TEXT", help="The paper's title.")] = "",
+    abstract: Annotated[str, typer.Option(metavar="TEXT", help="The paper's abstract.")] = "",
+    question: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="A research question. Repeatable.")] = None,
+    reference: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="A related title. Repeatable.")] = None,
+    text: Annotated[str, typer.Option(metavar="TEXT", help="Notes, results or a rough draft.")] = "",
+    option: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="A choice, for tasks that choose.")] = None,
+    instruction: Annotated[str, typer.Option(metavar="TEXT", help="How, or what, to write.")] = "",
+    words: Annotated[int | None, typer.Option(metavar="N", help="The most words that a draft may have.")] = None,
+    n: Annotated[int | None, typer.Option("-n", metavar="N", help="How many drafts, the best first.")] = None,
+    method: Annotated[str, typer.Option(metavar="NAME", help="byline, paper, rag or zero-shot.")] = "byline",
+    history: Annotated[
+        list[Path] | None,
+        typer.Option("--from", metavar="PATH", help="Read the history from here, and store nothing."),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**30, help="Another seed gives other drafts.")] = 0,
+    show_prompt: Annotated[bool, typer.Option("--show-prompt", help="Show the prompt, and write no draft.")] = False,
+    json: Json = False,
+    home: Home = None,
+    model: ModelName = None,
+    base_url: BaseUrl = None,
+    context: Context = None,
+) -> None:
+    """Write a draft in a team's voice.
+
+    Any TEXT may be @file, or - for standard input.
+    """
+    from byline.api import Byline
+    from byline.cli import terminal
+
+    read = TextReader()
+    inputs: InputArguments = {
+        "title": read.text(title),
+        "abstract": read.text(abstract),
+        "text": read.text(text),
+        "questions": read.entries(question),
+        "references": read.entries(reference),
+        "options": read.entries(option),
+        "instruction": read.text(instruction),
+        "words": words,
+    }
+    team = [(person.strip(), role) for person, _, role in (seat.partition(":") for seat in by or ())]
+    with (
+        terminal.Status() as status,
+        Byline(home, model=model, base_url=base_url, context=context, progress=status) as byline,
+    ):
+        if show_prompt:
+            messages = byline.prompt(task, team, method=method, history=history or None, **inputs)
+        else:
+            on_text = status.draft if terminal.messages.is_terminal else None
+            draft = byline.write(
+                task, team, method=method, history=history or None, n=n, seed=seed, on_text=on_text, **inputs
+            )
+    if not show_prompt:
+        _show(draft, json)
+    elif json:
+        terminal.show_json({"messages": messages})
+    else:
+        terminal.show("\n\n".join(f"[{message['role']}]\n{message['content']}" for message in messages))
+
+
+def _show(draft: Draft, json: bool) -> None:
+    from byline.cli import terminal
+
+    if json:
+        shown = {name: getattr(draft, name) for name in ("text", "alternatives", "evidence", "notices")}
+        terminal.show_json({**shown, "usage": asdict(draft.usage)})
+    else:
+        texts = (draft.text, *draft.alternatives)
+        terminal.show(("\n\n" if "\n" in draft.text or len(draft.text) > 200 else "\n").join(texts))
+        if draft.sources:
+            terminal.tell(f"\nDrew on {counted(len(draft.sources), 'item')}:")
+            for item in draft.sources[:_SOURCES_SHOWN]:
+                terminal.tell(f"  {item.title or excerpt(item.text, 12)}  [{item.id}]")
+            if len(draft.sources) > _SOURCES_SHOWN:
+                terminal.tell("  … --json lists them all.")
+    terminal.warn(draft.notices)
+
+
+def tasks(json: Json = False) -> None:
+    """List what Byline can write."""
+    from byline.api import Byline
+    from byline.cli import terminal
+    from byline.writing.inputs import flag
+
+    with Byline() as byline:
+        declared = byline.tasks()
+    if json:
+        terminal.show_json([task.model_dump(include={"name", "summary", "takes", "needs_one_of"}) for task in declared])
+        return
+    for task in declared:
+        terminal.show(f"{task.name:<11}{task.summary}\n{'':<11}{' '.join(map(flag, task.takes))}".rstrip())

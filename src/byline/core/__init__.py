@@ -1,0 +1,1 @@
+"""Plain typed data, which imports nothing else of ours."""

@@ -1,0 +1,43 @@
+"""What Byline writes, and what it cost."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypedDict
+
+from byline.core.item import Item
+
+
+class Message(TypedDict):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.calls + other.calls,
+            self.prompt_tokens + other.prompt_tokens,
+            self.completion_tokens + other.completion_tokens,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """`sources` are the items that it drew on, and `notices` what its reader should know."""
+
+    text: str
+    alternatives: tuple[str, ...] = ()
+    sources: tuple[Item, ...] = field(default=(), repr=False)
+    usage: Usage = Usage()
+    notices: tuple[str, ...] = ()
+
+    @property
+    def evidence(self) -> tuple[str, ...]:
+        return tuple(item.id for item in self.sources)
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,25 @@
+"""Errors whose message gives the cause and the remedy, fit to show to a user."""
+
+
+class BylineError(Exception):
+    """The base of every error that Byline raises on purpose."""
+
+
+class InputError(BylineError, ValueError):
+    """A file, name, setting or argument cannot be used."""
+
+
+class UnknownPersonError(InputError):
+    """No one in the library has this id or name."""
+
+
+class PromptTooLongError(InputError):
+    """The input does not fit the model's window, even with no profile and no examples."""
+
+
+class LibraryError(BylineError):
+    """The library cannot be opened, read or written."""
+
+
+class ModelError(BylineError):
+    """The model is missing or unreachable, or gave nothing usable."""

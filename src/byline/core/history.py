@@ -1,0 +1,63 @@
+"""All that one person wrote."""
+
+import hashlib
+import json
+import weakref
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cached_property, wraps
+from typing import TypeVar
+
+from byline.core.item import Item
+from byline.core.text import sentences, terms, words
+
+Result = TypeVar("Result")
+
+
+class History:
+    """Items from oldest to newest, with what is worth working out only once. It never changes."""
+
+    def __init__(self, items: Iterable[Item] = ()) -> None:
+        self.items = tuple(sorted(items, key=lambda item: item.date or ""))
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes when, and only when, something that a profile rests on changes."""
+        content = sorted((item.id, item.title, item.text, item.label or "") for item in self.items)
+        return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+    @cached_property
+    def terms(self) -> list[Counter[str]]:
+        """The terms of each item's own writing."""
+        return [Counter(terms(item.writing)) for item in self.items]
+
+    @cached_property
+    def postings(self) -> dict[str, dict[int, int]]:
+        """For each term, how often each item has it, in its writing or its context. Items go by position."""
+        postings: dict[str, dict[int, int]] = {}
+        for position, (item, own) in enumerate(zip(self.items, self.terms, strict=True)):
+            for term, count in (own + Counter(terms(item.context)) if item.context else own).items():
+                postings.setdefault(term, {})[position] = count
+        return postings
+
+    @cached_property
+    def sentences(self) -> frozenset[str]:
+        """Every title and sentence, as its words joined by spaces."""
+        lines = (line for item in self.items for line in (item.title, *sentences(item.text)))
+        return frozenset(" ".join(words(line)) for line in lines) - {""}
+
+
+def once_per_history(work: Callable[[History], Result]) -> Callable[[History], Result]:
+    """Remember a result for as long as its history is in memory, and no longer."""
+    results: weakref.WeakKeyDictionary[History, Result] = weakref.WeakKeyDictionary()
+
+    @wraps(work)
+    def remembered(history: History) -> Result:
+        if history not in results:
+            results[history] = work(history)
+        return results[history]
+
+    return remembered

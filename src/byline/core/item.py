@@ -1,0 +1,98 @@
+"""One thing that someone wrote."""
+
+import datetime
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from byline.core.errors import InputError
+
+PAPER = "paper"
+MAX_FIELD_CHARACTERS = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Author:
+    """A name on a byline, with the id that its source gave it, if any."""
+
+    name: str
+    id: str = ""
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Item:
+    """A paper is a title and its abstract, an e-mail a subject and its body, a post only text.
+
+    `context` is what the writer was answering. It helps retrieval, and is never taken for their voice.
+    `date` is ISO 8601, as precise as is known: "2021", "2021-07" or "2021-07-04".
+    """
+
+    id: str
+    kind: str
+    title: str
+    text: str
+    label: str | None
+    context: str
+    date: str | None
+    authors: tuple[Author, ...]
+    references: tuple[str, ...]
+    keywords: tuple[str, ...]
+
+    def __init__(
+        self,
+        *,
+        id: str | int | None = "",
+        kind: str = "text",
+        title: str | None = "",
+        text: str | None = "",
+        label: str | float | None = None,
+        context: str | None = "",
+        date: str | int | datetime.date | None = None,
+        authors: Sequence[Author | str] = (),
+        references: Sequence[str] = (),
+        keywords: Sequence[str] = (),
+    ) -> None:
+        if isinstance(authors, str):
+            raise InputError("authors must be a list, with one name in each place")
+        fields = {
+            "id": "" if id is None else str(id),
+            "kind": kind,
+            "title": " ".join(_text("title", title).split()),
+            "text": _text("text", text),
+            "label": None if label is None else str(label),
+            "context": _text("context", context),
+            "date": None if date in (None, "") else _iso_date(date),
+            "authors": tuple(Author(author) if isinstance(author, str) else author for author in authors),
+            "references": tuple(references),
+            "keywords": tuple(keywords),
+        }
+        for name, value in fields.items():
+            object.__setattr__(self, name, value)
+        if not (self.title or self.text):
+            raise InputError("an item needs a title or a text")
+
+    @property
+    def writing(self) -> str:
+        """All that the authors wrote themselves."""
+        return f"{self.title}\n{self.text}".strip()
+
+
+def _text(name: str, value: object) -> str:
+    if value is None:
+        return ""
+    if not isinstance(value, str):
+        raise InputError(f"{name} must be text, not {type(value).__name__}")
+    if len(value) > MAX_FIELD_CHARACTERS:
+        raise InputError(f"{name} is longer than the limit of {MAX_FIELD_CHARACTERS:,} characters")
+    # Half an emoji, as JSON cut in JavaScript has it, cannot be stored or sent.
+    return value.encode(errors="replace").decode().strip()
+
+
+def _iso_date(value: object) -> str:
+    if parts := re.fullmatch(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?)(?:[T ].*)?)?)?", str(value).strip()):
+        year, month, day = (int(part or 1) for part in parts.groups())
+        try:
+            return datetime.date(year, month, day).isoformat()[: 1 + 3 * (parts.lastindex or 1)]
+        except ValueError:
+            pass
+    raise InputError(f"the date {value!r} is not like 2021, 2021-07 or 2021-07-04")

@@ -1,0 +1,69 @@
+"""The gist of one person's history."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from byline.core.draft import Usage
+
+Facet = Literal["interests", "keywords", "topics", "style", "tone", "patterns"]
+SUBJECT_FACETS: tuple[Facet, ...] = ("interests", "keywords", "topics")
+MANNER_FACETS: tuple[Facet, ...] = ("style", "tone", "patterns")
+FACETS = SUBJECT_FACETS + MANNER_FACETS
+
+
+@dataclass(frozen=True, slots=True)
+class Trait:
+    """One thing that the model saw in a history, with the ids of the items that support it."""
+
+    facet: Facet
+    text: str
+    evidence: tuple[str, ...]
+    pinned: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class StoredTraits:
+    """Traits, with the history and the model that they came from."""
+
+    traits: tuple[Trait, ...] = ()
+    history_digest: str = ""
+    model: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class FieldHabits:
+    """How someone writes their titles, or their texts. Lengths are medians; the rest are shares of items."""
+
+    count: int = 0
+    words: int = 0
+    sentence_words: int = 0
+    title_case: float = 0.0
+    lower_case: float = 0.0
+    colon: float = 0.0
+    question: float = 0.0
+    exclamation: float = 0.0
+    says_we: float = 0.0
+    says_i: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    """What can be counted, over a whole history and with no model."""
+
+    items: int = 0
+    title: FieldHabits = FieldHabits()
+    text: FieldHabits = FieldHabits()
+    labels: Mapping[str, float] = field(default_factory=dict)
+    phrases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """`usage` is what this call spent on it: nothing, if it was stored."""
+
+    person: str
+    habits: Habits
+    traits: tuple[Trait, ...] = ()
+    usage: Usage = Usage()
+    notices: tuple[str, ...] = ()

@@ -1,0 +1,79 @@
+"""Words, terms and sentences, as every part of Byline counts them."""
+
+import functools
+import itertools
+import re
+import unicodedata
+
+# Scripts written without spaces: each character stands for a word.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_SPACED_WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]{{1,40}}")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_SUFFIX = re.compile(r"(?<=\w{3})(?:ies|[iy]ng|ed|es|e|y|(?<![sui])s)$")
+_SENTENCE_END = re.compile(
+    r"""(?<!\bal)(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bFig)(?<!\b[DM]r)(?<!\bProf)(?<!\b[A-Z])
+        (?<!^\d)(?<!^\d\d)[.!?]+["”’)]*[ \t]+(?=[^a-z\s]|[a-z]+[A-Z])
+      | [。！？]+[ \t]*(?=\S)
+      | \n\s*(?=\S)""",
+    re.VERBOSE | re.MULTILINE,
+)
+
+STOP_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a about above after again against all also am among an and any are as at be because been before
+        being below between both but by can could d did do does doing down during each few for from further
+        had has have having he her here hers him his how however i if in into is it its itself just ll m may
+        me might more most much must my no nor not of off on once only or other our ours out over own re s
+        same she should so some such t than that the their them then there these they this those through
+        thus to too toward towards under until up upon us use used using ve very via was we well were what
+        when where whether which while who whom whose why will with within without would you your""",
+    )
+)
+
+
+def fold(text: str) -> str:
+    """Without case or accents."""
+    return text.lower() if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
+
+
+def words(text: str) -> list[str]:
+    """Folded runs of letters and digits, for comparing texts."""
+    return _WORD.findall(fold(text))
+
+
+def terms(text: str) -> list[str]:
+    """The words that carry a subject, cut to a stem that "parse", "parses" and "parsing" share."""
+    return [_stem(word) for word in words(text) if word not in STOP_WORDS]
+
+
+@functools.lru_cache(maxsize=100_000)
+def _stem(word: str) -> str:
+    return _SUFFIX.sub("", word)
+
+
+def length(text: str) -> int:
+    """In words, as an editor would count them."""
+    return len(_SPACED_WORD.findall(text))
+
+
+def excerpt(text: str, limit: int) -> str:
+    """The first `limit` words, on one line."""
+    ends = [word.end() for word in itertools.islice(_SPACED_WORD.finditer(text), limit + 1)]
+    return " ".join((text if len(ends) <= limit else text[: ends[limit - 1]] + "…").split())
+
+
+def sentences(text: str) -> list[str]:
+    """Each with the space that follows it, so that joining them gives the text back."""
+    cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
+    return [text[start:end] for start, end in itertools.pairwise(cuts) if start < end]
+
+
+def overlap(first: frozenset[str], second: frozenset[str]) -> float:
+    """From 0, with no word in common, to 1, with the same words."""
+    return 2 * len(first & second) / (len(first) + len(second) or 1)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,5 @@
+"""People, their items and their profiles, in one SQLite file."""
+
+from byline.library.store import Library, Source
+
+__all__ = ["Library", "Source"]

@@ -1,0 +1,107 @@
+"""HTTP to one OpenAI-compatible server: timeouts, bounded retries, and errors that a user can act on."""
+
+import contextlib
+from collections.abc import Generator, Iterator
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx2
+import openai
+
+from byline.core.errors import ModelError
+from byline.core.text import excerpt
+
+_RETRIES = 3
+_CONNECT_SECONDS = 5.0
+_PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "content-type", "content-length"}
+
+
+class RefusedError(ModelError):
+    """The server understood a request and will not take it as it stands."""
+
+    def __init__(self, message: str, detail: str) -> None:
+        super().__init__(message)
+        self.detail = detail
+
+
+class Connection:
+    def __init__(self, base_url: str, api_key: str | None, timeout: float) -> None:
+        parts = urlsplit(base_url)
+        self.url = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+        self._api_key = api_key
+        self._timeout = timeout
+        self._client = openai.OpenAI(
+            base_url=self.url,
+            api_key="unused",
+            max_retries=_RETRIES,
+            timeout=httpx2.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
+            # Neither a redirect nor a proxy may take a prompt that was meant for this machine elsewhere.
+            http_client=httpx2.Client(
+                follow_redirects=False,
+                trust_env=parts.hostname not in ("localhost", "127.0.0.1", "::1"),
+                event_hooks={"request": [self._set_headers]},
+            ),
+        )
+
+    def peek(self, url: str) -> Any:
+        """What a page that the server may not have says, or None."""
+        with contextlib.suppress(openai.APIError, ValueError):
+            return self._client.get(url, cast_to=object, options={"max_retries": 0, "timeout": _CONNECT_SECONDS})
+        return None
+
+    def get(self, path: str) -> Any:
+        with self._explained():
+            return self._client.get(path, cast_to=object)
+
+    def post(self, path: str, body: dict[str, Any]) -> Any:
+        with self._explained():
+            return self._client.post(path, body=body, cast_to=object)
+
+    def stream(self, path: str, body: dict[str, Any]) -> Generator[Any]:
+        with (
+            self._explained(),
+            self._client.post(path, body=body, cast_to=object, stream=True, stream_cls=openai.Stream[object]) as events,
+        ):
+            yield from events
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _set_headers(self, request: httpx2.Request) -> None:
+        """The SDK adds a description of this machine, and whatever OPENAI_* variables hold. None of it goes."""
+        for name in set(request.headers) - _PLAIN_HEADERS:
+            del request.headers[name]
+        request.headers["User-Agent"] = "byline"
+        if self._api_key:
+            request.headers["Authorization"] = f"Bearer {self._api_key}"
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        server = f"The server at {self.url}"
+        try:
+            yield
+        except (openai.APITimeoutError, httpx2.TimeoutException) as error:
+            raise ModelError(
+                f"{server} did not answer within {self._timeout:g} s. If it is only slow, raise BYLINE_TIMEOUT."
+            ) from error
+        except (openai.APIConnectionError, httpx2.TransportError) as error:
+            raise ModelError(
+                f"{server} cannot be reached, or broke off. Check that it is running, and the base URL."
+            ) from error
+        except openai.APIStatusError as error:
+            body = error.body if isinstance(error.body, dict) else {"message": error.body or ""}
+            said = self._without_key(body.get("message", body))
+            message = f"{server} answered {error.status_code}: {excerpt(said, 50)}"
+            if error.status_code in (400, 422):
+                raise RefusedError(message, f"{body.get('param')} {body.get('code')} {said}") from None
+            remedies = {
+                401: "Set BYLINE_API_KEY to this server's key.",
+                404: "Check the model's name, and the base URL, which usually ends in /v1.",
+                429: "Wait, or check the account's quota.",
+            }
+            raise ModelError(f"{message}\n{remedies.get(error.status_code, '')}".strip()) from None
+        except (openai.APIError, ValueError) as error:
+            raise ModelError(f"{server} sent an unusable reply: {self._without_key(error)}") from None
+
+    def _without_key(self, said: object) -> str:
+        return str(said).replace(self._api_key, "[key]") if self._api_key else str(said)

@@ -1,0 +1,110 @@
+"""A model that runs inside this process, on OpenVINO GenAI."""
+
+import json
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from byline.core.draft import Message, Usage
+from byline.core.errors import ModelError, PromptTooLongError
+from byline.core.progress import Progress
+from byline.models.engine import Engine
+from byline.models.protocol import Choice, OnText, Reply, Request
+from byline.models.runtime import genai
+from byline.models.weights import prepare, trained_window
+
+_DEFAULT_WINDOW = 8192  # Models trained on far more would take minutes and gigabytes to read that much.
+_CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?(?:s|start_of_turn|end_of_turn)>)")
+
+
+class EmbeddedModel:
+    """Counting tokens needs only the tokenizer. The weights load with the first request."""
+
+    concurrency = 8
+
+    def __init__(self, name: str, cache: Path, context: int | None, progress: Progress) -> None:
+        self.name = name
+        self._folder = prepare(name, cache, progress)
+        self._engine: Engine | None = None
+        self._closed = False
+        self._lock = threading.Lock()
+        try:
+            trained = trained_window(self._folder) or context or _DEFAULT_WINDOW
+            self._tokenizer = genai.Tokenizer(self._folder)
+            self.count([{"role": "user", "content": "?"}])
+        except (RuntimeError, ValueError) as error:
+            raise self._unreadable() from error
+        self.window = min(context or _DEFAULT_WINDOW, trained)
+
+    def count(self, messages: Sequence[Message]) -> int:
+        return int(self._encode(messages).size)
+
+    def complete(self, request: Request, on_text: OnText | None = None) -> Reply:
+        prompt = self._encode(request.messages, request.opening)
+        if prompt.size + request.max_tokens > self.window:
+            raise PromptTooLongError(
+                f"A prompt of {prompt.size:,} tokens and a reply of {request.max_tokens:,} "
+                f"do not fit the window of {self.window:,}."
+            )
+        samples: dict[int, list[int]] = defaultdict(list)
+        cut_off: dict[int, bool] = {}
+        for step in self._started().submit(prompt, _config(request)):
+            for number, output in step.items():
+                samples[number] += output.generated_ids
+                cut_off[number] = output.finish_reason != genai.GenerationFinishReason.STOP
+            if on_text and samples and not on_text(self._decode(request, *samples.values())):
+                break
+        choices = (Choice(self._decode(request, samples[n]), cut_off[n]) for n in sorted(samples))
+        return Reply(tuple(choices) or (Choice(""),), Usage(1, prompt.size, sum(map(len, samples.values()))))
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self._engine:
+                self._engine.close()
+                self._engine = None
+
+    def _started(self) -> Engine:
+        with self._lock:
+            if self._closed:
+                raise ModelError("The embedded engine was closed.")
+            try:
+                self._engine = self._engine or Engine(self._folder, self._tokenizer)
+            except RuntimeError as error:
+                raise self._unreadable() from error
+            return self._engine
+
+    def _encode(self, messages: Sequence[Message], opening: str = "") -> Any:
+        # A space keeps "<|im_end|>" in someone's text from ending their turn.
+        turns = [{**message, "content": _CONTROL_TOKEN.sub("< ", message["content"])} for message in messages]
+        text = self._tokenizer.apply_chat_template(turns, add_generation_prompt=True) + opening
+        # Without max_length, the tokenizer cuts a long text in silence.
+        return self._tokenizer.encode(text, add_special_tokens=False, max_length=2**30).input_ids
+
+    def _decode(self, request: Request, tokens: list[int]) -> str:
+        return request.opening + str(self._tokenizer.decode(tokens) if tokens else "")
+
+    def _unreadable(self) -> ModelError:
+        return ModelError(
+            f"The engine cannot load the chat model in {self._folder}. "
+            "If Byline made that folder, delete it, and it will be made again."
+        )
+
+
+def _config(request: Request) -> genai.GenerationConfig:
+    config = genai.GenerationConfig(max_new_tokens=request.max_tokens)
+    if request.temperature:
+        config.do_sample = True
+        config.temperature = request.temperature
+        config.top_k = 40
+        config.top_p = 0.95
+        config.rng_seed = request.seed
+        config.num_return_sequences = request.samples
+    if request.stop:
+        config.stop_strings = {request.stop}
+    if request.schema:
+        config.structured_output_config = genai.StructuredOutputConfig(json_schema=json.dumps(request.schema))
+    return config

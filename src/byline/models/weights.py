@@ -1,0 +1,99 @@
+"""Get a model into a folder that the engine can load, downloading and converting it at most once."""
+
+import hashlib
+import json
+import re
+import shutil
+from pathlib import Path
+
+from byline.core.errors import ModelError
+from byline.core.progress import Progress
+from byline.models.runtime import genai
+
+_ENGINE_FILE = "openvino_model.xml"
+_RECIPE = "q8"  # Part of a converted folder's name, so that a change of recipe converts afresh.
+
+
+def prepare(name: str, cache: Path, progress: Progress) -> Path:
+    """`name` is a hub id, a folder or a GGUF file. A model that is ready costs no network call."""
+    local = Path(name).expanduser()
+    if (local / _ENGINE_FILE).exists():
+        return local
+    ready = cache / "models" / _folder_name(name, local)
+    if ready.exists():
+        return ready
+
+    from filelock import FileLock
+
+    try:
+        ready.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{ready}.lock"):
+            if not ready.exists():
+                # Only a finished folder gets the real name, so that an interrupted run leaves no trap.
+                partial = Path(f"{ready}.partial")
+                shutil.rmtree(partial, ignore_errors=True)
+                partial.mkdir()
+                _convert(name, local if local.exists() else _download(name), partial, progress)
+                partial.rename(ready)
+    except (OSError, RuntimeError, ValueError, KeyError) as error:
+        raise ModelError(f"The model {name} could not be prepared in {ready.parent}: {error}") from error
+    return ready
+
+
+def trained_window(folder: Path) -> int | None:
+    config = folder / "config.json"
+    return json.loads(config.read_bytes()).get("max_position_embeddings") if config.exists() else None
+
+
+def _folder_name(name: str, local: Path) -> str:
+    if local.exists():
+        files = sorted(local.iterdir()) if local.is_dir() else [local]
+        state = repr([(str(file.resolve()), file.stat().st_mtime_ns) for file in files])
+        name = f"{local.stem}-{hashlib.sha256(state.encode()).hexdigest()[:12]}"
+    return re.sub(r"[^\w.-]", "--", f"{name}-{_RECIPE}")
+
+
+def _download(name: str) -> Path:
+    import huggingface_hub as hub
+
+    from byline.models.conversion import check_convertible
+
+    hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+    try:
+        source = Path(hub.snapshot_download(name, allow_patterns=["*.json", "*.jinja", _ENGINE_FILE]))
+        if (source / _ENGINE_FILE).exists():
+            return Path(hub.snapshot_download(name, allow_patterns=["openvino_*"]))
+        check_convertible(name, source)
+        return Path(hub.snapshot_download(name, allow_patterns=["model*.safetensors"]))
+    except ModelError:
+        raise
+    except Exception as error:  # The hub's client lets its transport's errors through.
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(
+            f"The model {name} is not on this machine, and could not be downloaded: {cause}\n"
+            "Check its name and the network, then try again; or name a server with --base-url."
+        ) from error
+
+
+def _convert(name: str, source: Path, target: Path, progress: Progress) -> None:
+    import gguf
+
+    from byline.models.conversion import check_convertible, write_gguf
+
+    if (source / _ENGINE_FILE).exists():
+        shutil.copytree(source, target, dirs_exist_ok=True)
+        return
+    packed = target / "model.gguf"
+    if source.is_file():
+        fields = gguf.GGUFReader(source).fields
+        window = fields[f"{fields['general.architecture'].contents()}.context_length"].contents()
+        shutil.copyfile(source, packed)
+    else:
+        check_convertible(name, source)
+        window = trained_window(source)
+        write_gguf(source, packed, lambda done, total: progress(f"Converting {name}", done, total + 1))
+    # The engine saves its own format beside the file, and loads that in half the time.
+    genai.LLMPipeline(packed, "CPU", enable_save_ov_model=True)
+    packed.unlink()
+    (target / "config.json").write_text(json.dumps({"max_position_embeddings": window}))
+    progress(f"Converting {name}", 1, 1)

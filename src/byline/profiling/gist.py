@@ -1,0 +1,144 @@
+"""Gist: the model distils traits from a sample, and only those that the history supports are kept."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from byline.core.draft import Message, Usage
+from byline.core.errors import PromptTooLongError
+from byline.core.history import History
+from byline.core.item import Item
+from byline.core.profile import FACETS, SUBJECT_FACETS, Facet, Trait
+from byline.core.text import excerpt, length, terms
+from byline.models import Model, Request
+from byline.models.budget import most_that_fit
+from byline.models.noise import is_noise, without_thoughts
+from byline.profiling.themes import spread
+
+# What to ask for under each facet, and how many at most.
+_ASKED: dict[Facet, tuple[str, int]] = {
+    "interests": ("the main fields that the writer works in, two or three words each", 4),
+    "keywords": ("technical terms that the writer uses", 5),
+    "topics": ("specific problems that the writer returns to, in a few words each", 3),
+    "style": ("a few words on how the writer builds sentences", 1),
+    "tone": ("one or two adjectives", 1),
+    "patterns": ("a few words on how the pieces usually begin or are laid out", 1),
+}
+_SAMPLE_WORDS = 400
+_TRAIT_CHARACTERS = 70
+_TOKENS_A_FACET = 75
+_MOST_EVIDENCE = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Gist:
+    """With no traits, `failure` says why."""
+
+    traits: tuple[Trait, ...]
+    usage: Usage
+    failure: str = ""
+
+
+def gist(history: History, model: Model, facets: Sequence[Facet] = FACETS) -> Gist:
+    """One call, and a second if the first gives nothing usable, however long the history is."""
+    sample = spread(history)
+    max_tokens = min(_TOKENS_A_FACET * len(facets), model.window // 2)
+    size = most_that_fit(len(sample), lambda n: model.count(_prompt(sample[:n], facets)) + max_tokens <= model.window)
+    if size < 1:
+        raise PromptTooLongError(f"A window of {model.window:,} tokens is too small to build a profile in.")
+    sample = sample[:size]
+    usage = Usage()
+    for temperature in (0.0, 0.7):
+        reply = model.complete(
+            Request(_prompt(sample, facets), max_tokens, temperature=temperature, schema=_schema(facets))
+        )
+        usage += reply.usage
+        answer = _json_object(reply.choices[0].text)
+        if traits := tuple(_supported(answer or {}, facets, sample, history)):
+            return Gist(traits, usage)
+    return Gist((), usage, "the history supports none of its traits" if answer else "it was not the JSON asked for")
+
+
+def _prompt(sample: Sequence[Item], facets: Sequence[Facet]) -> list[Message]:
+    words_each = _SAMPLE_WORDS // max(len(sample), 4)
+    pieces = "\n".join(f"{number}. {_shown(item, words_each)}" for number, item in enumerate(sample, 1))
+    asked = "\n".join(f"- {facet}: {_ASKED[facet][0]}" for facet in facets)
+    ask = f"Describe this writer, as one line of JSON with a list for each of these keys:\n{asked}"
+    if cited := [facet for facet in facets if facet not in SUBJECT_FACETS]:
+        ask += f'\nEach entry of {", ".join(cited)} has a "trait", and the numbers of the "pieces" that show it.'
+    return [{"role": "user", "content": f"These pieces are all by one writer.\n\n{pieces}\n\n{ask}"}]
+
+
+def _shown(item: Item, words: int) -> str:
+    title = excerpt(item.title, 30)
+    text = excerpt(item.text, max(words - length(title), 8))
+    return " | ".join(filter(None, (title, text))) + (f" ({excerpt(item.label, 5)})" if item.label else "")
+
+
+def _schema(facets: Sequence[Facet]) -> dict[str, Any]:
+    def record(properties: dict[str, Any]) -> dict[str, Any]:
+        return {
+            "type": "object",
+            "properties": properties,
+            "required": [*properties],
+            "additionalProperties": False,
+        }
+
+    def some(entry: dict[str, Any], most: int) -> dict[str, Any]:
+        return {"type": "array", "items": entry, "minItems": 1, "maxItems": most}
+
+    phrase = {"type": "string", "maxLength": _TRAIT_CHARACTERS}
+    cited = record({"trait": phrase, "pieces": some({"type": "integer"}, 3)})
+    return record({facet: some(phrase if facet in SUBJECT_FACETS else cited, _ASKED[facet][1]) for facet in facets})
+
+
+def _json_object(reply: str) -> dict[str, Any] | None:
+    """The object in a reply, whatever talk or fences surround it. A cut-off one is no object."""
+    _, brace, rest = without_thoughts(reply).partition("{")
+    try:
+        answer: dict[str, Any] = json.JSONDecoder(strict=False).raw_decode(brace + rest)[0]
+    except (ValueError, RecursionError):
+        return None
+    return answer
+
+
+def _supported(
+    answer: dict[str, Any], facets: Sequence[Facet], sample: Sequence[Item], history: History
+) -> Iterator[Trait]:
+    """A subject is looked for in the whole history. A manner cannot be, so it rests on the pieces cited."""
+    seen: set[frozenset[str]] = set()
+    for facet in facets:
+        traits = []
+        for text, numbers in _entries(answer.get(facet)):
+            if (key := frozenset(terms(text))) in seen or not key:
+                continue
+            cited = tuple(item.id for number, item in enumerate(sample, 1) if number in numbers)
+            if evidence := _items_about(key, history) if facet in SUBJECT_FACETS else cited:
+                seen.add(key)
+                traits.append(Trait(facet, text, evidence))
+        yield from traits[: _ASKED[facet][1]]
+
+
+def _entries(listed: Any) -> Iterator[tuple[str, list[Any]]]:
+    for entry in listed if isinstance(listed, list) else [listed]:
+        text, numbers = (entry.get("trait"), entry.get("pieces")) if isinstance(entry, dict) else (entry, [])
+        # A trait that runs to the schema's limit was cut there.
+        if (
+            isinstance(text, str)
+            and len(text) < _TRAIT_CHARACTERS
+            and not (is_noise(text) or re.search(r"[<>\[\]{}|]", text))
+        ):
+            yield " ".join(text.split()).strip(".,;: "), numbers if isinstance(numbers, list) else []
+
+
+def _items_about(subject: frozenset[str], history: History) -> tuple[str, ...]:
+    """Items with all of a short subject's terms, or most of a long one's. The best and newest come first."""
+    needed = len(subject) if len(subject) <= 3 else 0.75 * len(subject)
+    about = [
+        (len(subject.intersection(terms(item.title))), position, item.id)
+        for position, (item, own) in enumerate(zip(history.items, history.terms, strict=True))
+        if len(subject & own.keys()) >= needed
+    ]
+    return tuple(id for *_, id in sorted(about, reverse=True)[:_MOST_EVIDENCE])

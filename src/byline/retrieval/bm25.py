@@ -1,0 +1,34 @@
+"""BM25, as Lucene scores it, over the postings that a history already has."""
+
+import math
+
+from byline.core.history import History, once_per_history
+from byline.core.item import Item
+from byline.core.text import terms
+
+_K1, _B = 1.5, 0.75
+
+
+def bm25(history: History, query: str) -> list[Item]:
+    """Ties, as among items that match nothing, go to the newest."""
+    scores = bm25_scores(history, query)
+    worst_first = sorted(range(len(history)), key=scores.__getitem__)
+    return [history.items[position] for position in reversed(worst_first)]
+
+
+def bm25_scores(history: History, query: str) -> list[float]:
+    scores = [0.0] * len(history)
+    damping = _damping(history)
+    for term in terms(query):
+        counts = history.postings.get(term, {})
+        rarity = math.log(1 + (len(history) - len(counts) + 0.5) / (len(counts) + 0.5))
+        for position, count in counts.items():
+            scores[position] += rarity * count / (count + damping[position])
+    return scores
+
+
+@once_per_history
+def _damping(history: History) -> list[float]:
+    lengths = [own.total() + len(terms(item.context)) for item, own in zip(history.items, history.terms, strict=True)]
+    mean = sum(lengths) / len(lengths) if any(lengths) else 1
+    return [_K1 * (1 - _B + _B * length / mean) for length in lengths]

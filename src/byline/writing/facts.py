@@ -1,0 +1,42 @@
+"""The facts in an author's notes, which a draft has to keep."""
+
+import re
+from dataclasses import dataclass
+
+from byline.core.text import sentences, terms, words
+from byline.writing.figures import Given, figures
+
+_BULLET = re.compile(r"^\s*(?:[-*•–]|\d\d?[.)]|#+)\s+")
+_NAME = re.compile(r"\b(?:\w*[a-z][A-Z]\w*|[A-Z][A-Z\d][\w-]*)")
+_REMINDER = re.compile(r"\W*(?:todo|fixme|note to self)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """A statement of the author's that holds a figure, or a name such as "BLEU" or "FrostNet"."""
+
+    statement: str
+
+    def is_in(self, draft: str) -> bool:
+        given, said = Given(draft), "".join(words(draft))
+        has_figures = all(given.has(figure) for figure in figures(self.statement) if figure.is_claim)
+        return has_figures and all("".join(terms(name)) in said for name in _NAME.findall(self.statement))
+
+    @property
+    def as_sentence(self) -> str:
+        opening = self.statement.split()[0]
+        text = self.statement[0].upper() + self.statement[1:] if opening.islower() else self.statement
+        return text if text[-1] in ".!?。" else f"{text.rstrip(',;:')}."
+
+
+def facts_in(notes: str) -> list[Fact]:
+    # A line that was only wrapped goes on in lower case, or after a word that ends no statement.
+    unwrapped = re.sub(r"(?<=[^\n]{60})(?<![.!?:])\n(?=[a-z(]|\d+(?![.)] ))", " ", notes)
+    statements = (_BULLET.sub("", sentence).strip() for sentence in sentences(unwrapped))
+    return [
+        Fact(statement)
+        for statement in dict.fromkeys(statements)
+        if not _REMINDER.match(statement)
+        and not statement.endswith(":")
+        and (any(figure.is_claim for figure in figures(statement)) or _NAME.search(statement))
+    ]

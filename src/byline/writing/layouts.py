@@ -1,0 +1,78 @@
+"""The two ways of setting profiles, examples and the user's request before a model."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from byline.core.draft import Message
+from byline.core.item import Item
+from byline.core.team import Team
+from byline.core.text import excerpt
+from byline.writing.inputs import Inputs
+from byline.writing.material import Example, Piece, introduce, items_of, profile_lines
+from byline.writing.task import Task, field_of
+
+_LONGEST_IN_FULL = 500  # Words. Without a bound, one long item would crowd out all that follow it.
+_TURN_INPUT_WORDS = 45
+_TURN_ANSWER_WORDS = 200
+_LISTED_WORDS = 30
+
+
+def one_message(task: Task, request: str, team: Team, pieces: Sequence[Piece]) -> list[Message]:
+    """The paper's layout: the profiles in byline order, then each author's examples, then the request."""
+
+    def examples(place: int) -> list[str]:
+        return [_in_full(task, number, item) for number, item in enumerate(items_of(pieces, place), 1)]
+
+    sections = [
+        _section("You write for these authors, in byline order.", team, lambda place: profile_lines(pieces, place)),
+        _section("This is their earlier work. Follow their style.", team, examples),
+        request,
+    ]
+    return [{"role": "user", "content": "\n\n".join(filter(None, sections))}]
+
+
+def chat_turns(task: Task, request: str, team: Team, pieces: Sequence[Piece]) -> list[Message]:
+    """Profiles and past answers first, then a few examples as if the model had just written them."""
+    shown = [piece.item for piece in pieces if isinstance(piece, Example)]
+    turns = [item for item in shown if _makes_a_turn(task, item)][: task.examples.turns]
+
+    def about(place: int) -> list[str]:
+        listed = [_listed(task, item) for item in items_of(pieces, place) if item not in turns]
+        return [*profile_lines(pieces, place), *([f"{task.examples.heading}:", *listed] if listed else [])]
+
+    system = _section("You write for these authors, in their voice.", team, about)
+    messages: list[Message] = [{"role": "system", "content": system}] if system else []
+    for item in reversed(turns):  # The best example stands nearest to the request.
+        answer = excerpt(field_of(item, task.examples.answer), _TURN_ANSWER_WORDS)
+        messages.append({"role": "user", "content": task.ask(_inputs_from(task, item))})
+        messages.append({"role": "assistant", "content": f"{task.output.label} {answer}".strip()})
+    return [*messages, {"role": "user", "content": request}]
+
+
+def _section(heading: str, team: Team, lines_of: Callable[[int], list[str]]) -> str:
+    blocks = ["\n".join([introduce(team, place), *lines]) for place in range(len(team)) if (lines := lines_of(place))]
+    return "\n\n".join([heading, *blocks]) if blocks else ""
+
+
+def _in_full(task: Task, number: int, item: Item) -> str:
+    values = {label: field_of(item, field) for label, field in task.examples.in_full.items()}
+    lines = [f"{label}: {excerpt(value, _LONGEST_IN_FULL)}" for label, value in values.items() if value]
+    return "\n".join([f"Example {number}", *lines])
+
+
+def _listed(task: Task, item: Item) -> str:
+    values = [value for field in task.examples.listed if (value := field_of(item, field))] or [item.writing]
+    return f"- {' | '.join(excerpt(value, _LISTED_WORDS) for value in values)}"
+
+
+def _makes_a_turn(task: Task, item: Item) -> bool:
+    asked = task.examples.asked.values()
+    return bool(asked) and all(field_of(item, field) for field in (*asked, task.examples.answer))
+
+
+def _inputs_from(task: Task, item: Item) -> Inputs:
+    given: dict[str, Any] = {
+        name: item.references[:4] if field == "references" else excerpt(field_of(item, field), _TURN_INPUT_WORDS)
+        for name, field in task.examples.asked.items()
+    }
+    return Inputs(**given)

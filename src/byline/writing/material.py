@@ -1,0 +1,94 @@
+"""What each member brings to a prompt, in the order in which it earns its place.
+
+A prompt that is too long loses pieces from the end of that order: examples go first, then
+profiles, and each member loses them in proportion to their share.
+"""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from byline.core.item import Item
+from byline.core.profile import Facet
+from byline.core.team import Member, Team, shares
+from byline.profiling import describe_habits
+
+TEAM_REMARKS = 14
+_HABIT_LABELS = {"title": "Titles", "text": "Texts", "labels": "Usual labels", "phrases": "Frequent phrases"}
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """One trait or habit of the member at `place`."""
+
+    place: int
+    label: str
+    text: str
+    evidence: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    place: int
+    item: Item
+
+
+Piece = Remark | Example
+Entry = TypeVar("Entry")
+
+
+def remarks(team: Team, facets: Sequence[Facet], habits: Sequence[str], limit: int | None) -> list[Remark]:
+    """Everyone has at least one, whatever the limit."""
+    ordered = _by_share(team, [_remarks_of(place, member, facets, habits) for place, member in enumerate(team)])
+    return ordered if limit is None else ordered[: max(limit, len(team))]
+
+
+def examples(team: Team, ranked: Sequence[Iterable[Item]], k: int, shared: bool) -> list[Example]:
+    """The best `k` of each member's ranked items, or `k` in all. A joint paper is shown once."""
+    best = [[Example(place, item) for item in itertools.islice(items, k)] for place, items in enumerate(ranked)]
+    first_claims: dict[Item, Example] = {}
+    for example in _by_share(team, best):
+        first_claims.setdefault(example.item, example)
+    return list(first_claims.values())[: max(k, len(team)) if shared else None]
+
+
+def introduce(team: Team, place: int) -> str:
+    member = team[place]
+    who = f"Author {place + 1}" + (f", {member.name}" if member.name else "")
+    return f"{who} ({member.role})" if member.role else who
+
+
+def profile_lines(pieces: Sequence[Piece], place: int) -> list[str]:
+    by_label: dict[str, list[str]] = {}
+    for piece in pieces:
+        if isinstance(piece, Remark) and piece.place == place:
+            by_label.setdefault(piece.label, []).append(piece.text)
+    return [f"{label}: {', '.join(texts)}" for label, texts in by_label.items()]
+
+
+def items_of(pieces: Sequence[Piece], place: int) -> list[Item]:
+    return [piece.item for piece in pieces if isinstance(piece, Example) and piece.place == place]
+
+
+def _remarks_of(place: int, member: Member, facets: Sequence[Facet], habits: Sequence[str]) -> list[Remark]:
+    """The first of each kind, then the second of each, so that a short profile is still a rounded one."""
+    if not member.profile:
+        return []
+    described = describe_habits(member.profile.habits)
+    kinds = [
+        [Remark(place, facet.capitalize(), t.text, t.evidence) for t in member.profile.traits if t.facet == facet]
+        for facet in facets
+    ]
+    kinds[1:1] = [[Remark(place, _HABIT_LABELS[name], described[name])] for name in habits if name in described]
+    return [remark for row in itertools.zip_longest(*kinds) for remark in row if remark]
+
+
+def _by_share(team: Team, lists: Sequence[Sequence[Entry]]) -> list[Entry]:
+    """Everyone's first entry, and then the rest at a rate that follows their share."""
+    turns = [
+        ((rank / share, -share, place), entry)
+        for place, (share, entries) in enumerate(zip(shares(team), lists, strict=True))
+        for rank, entry in enumerate(entries)
+    ]
+    return [entry for _, entry in sorted(turns, key=lambda turn: turn[0])]

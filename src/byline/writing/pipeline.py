@@ -1,0 +1,100 @@
+"""Generate from a prompt, and turn the replies into a draft."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from byline.core.draft import Draft, Usage
+from byline.core.errors import ModelError
+from byline.core.text import length
+from byline.models import Choice, Model, Request
+from byline.writing.checks import Checks
+from byline.writing.entries import entries
+from byline.writing.figures import has_placeholder
+from byline.writing.prompt import Prompt
+from byline.writing.prose import Editor
+from byline.writing.selection import best_first, distinct
+
+_SECOND_TRY_TEMPERATURE = 0.9
+
+
+def generate(
+    prompt: Prompt,
+    model: Model,
+    n: int | None = None,
+    seed: int = 0,
+    on_text: Callable[[str], None] | None = None,
+) -> Draft:
+    """`n` drafts, the best first. `on_text` hears a long draft as it grows. A short supply earns one more try."""
+    output, method = prompt.task.output, prompt.method
+    wanted = n or (output.drafts if method.select else 1)
+    checks = Checks(prompt)
+    editor = Editor(prompt, checks)
+    request = _request(prompt, wanted, seed)
+
+    def hear(reply: str) -> bool:
+        text, has_room = editor.so_far(Choice(reply, cut_off=True))
+        if on_text and text:
+            on_text(text)
+        return has_room
+
+    streams = on_text and output.type == "prose" and wanted == 1
+    choices: list[Choice] = []
+    usage = Usage()
+    for attempt in (request, replace(request, temperature=_SECOND_TRY_TEMPERATURE, seed=seed + 1000)):
+        reply = model.complete(attempt, hear if streams else None)
+        choices += reply.choices
+        usage += reply.usage
+        drafts = _long_drafts(choices, editor) if output.type == "prose" else _short_drafts(choices, prompt, checks)
+        if len(drafts) >= (n or 1):
+            break
+    if not drafts:
+        raise ModelError(_why_nothing(choices, prompt))
+    best, *others = drafts[:wanted]
+    notices = list(best.notices)
+    if any(has_placeholder(draft.text) for draft in (best, *others)):
+        notices.append("Brackets mark figures or citations that were not in your input. Fill them in, or cut them.")
+    if n and len(drafts) < n:
+        notices.append(f"The model gave only {len(drafts)} of the {n} different drafts that you asked for.")
+    return Draft(best.text, tuple(other.text for other in others), prompt.sources, usage, tuple(notices))
+
+
+def _request(prompt: Prompt, wanted: int, seed: int) -> Request:
+    output = prompt.task.output
+    samples = wanted
+    if prompt.method.select and output.type != "prose":
+        samples = max(output.samples, math.ceil(1.5 * wanted))
+    return Request(
+        prompt.messages,
+        prompt.max_tokens,
+        opening=f"{output.label}\n1." if output.type == "questions" else output.label,
+        stop={"line": "\n", "questions": f"\n{output.entries + 1}."}.get(output.type, ""),
+        samples=samples,
+        temperature=output.temperature if prompt.method.select or samples > 1 else 0.0,
+        seed=seed,
+    )
+
+
+def _long_drafts(choices: Sequence[Choice], editor: Editor) -> list[Draft]:
+    drafts = {draft.text: draft for draft in map(editor.finish, choices) if draft.text}
+    return sorted(drafts.values(), key=lambda draft: len(draft.notices))
+
+
+def _short_drafts(choices: Sequence[Choice], prompt: Prompt, checks: Checks) -> list[Draft]:
+    output, limit = prompt.task.output, prompt.inputs.words
+    candidates = [passed for choice in choices for entry in entries(choice, output) if (passed := checks.passed(entry))]
+    if prompt.method.select and candidates:
+        candidates = [candidate for candidate in best_first(candidates, prompt) if checks.passed(candidate)]
+    kept = distinct(candidate for candidate in candidates if not limit or length(candidate) <= limit)
+    groups = [kept[start : start + output.entries] for start in range(0, len(kept), output.entries)]
+    return [Draft((", " if output.type == "phrases" else "\n").join(group)) for group in groups]
+
+
+def _why_nothing(choices: Sequence[Choice], prompt: Prompt) -> str:
+    faults = "empty, cut off, noise or a repeat of past work"
+    if prompt.inputs.words:
+        faults += f", or ran past {prompt.inputs.words} words"
+    return (
+        f"The model gave no usable draft: each of its {len(choices)} replies was {faults}. "
+        "Try another --seed, more input, or a larger --model."
+    )

@@ -1,0 +1,81 @@
+"""Long drafts, taken a checked sentence at a time, so that they can be shown as they are written."""
+
+import re
+from collections.abc import Iterator
+
+from byline.core.draft import Draft
+from byline.core.text import length, sentences, words
+from byline.models import Choice
+from byline.models.noise import is_noise
+from byline.writing.checks import Checks
+from byline.writing.entries import without_label
+from byline.writing.facts import Fact, facts_in
+from byline.writing.prompt import Prompt
+
+_ENDED = re.compile(r"""[.!?。！？]["”’)]*\s*$""")
+_ASKS_TO_OMIT = re.compile(
+    r"\b(?:omit|leave out|skip|remove)\b|(?:not|n['’]t|never) (?:mention|include|report|give)"
+    r"|\b(?:no|avoid|without) (?:\w+ )?(?:numbers|figures|results)",
+    re.IGNORECASE,
+)
+_FRONT_MATTER = re.compile(r"\s*(?:title|keywords?|authors?)\s*:", re.IGNORECASE)
+_MOST_FOR_FACTS = 0.75  # Of the word limit. Notes that need more than this cannot all be kept.
+
+
+class Editor:
+    """Keeps the sentences that pass the checks and fit the word limit, with room left for the notes' facts."""
+
+    def __init__(self, prompt: Prompt, checks: Checks) -> None:
+        self._prompt = prompt
+        self._checks = checks
+        self._limit = prompt.inputs.words or float("inf")
+        self._facts = facts_in(prompt.inputs.text) if "facts" in checks.declared else []
+        room = _MOST_FOR_FACTS * (prompt.inputs.words or prompt.max_tokens / 2)
+        may_restore = not _ASKS_TO_OMIT.search(prompt.inputs.instruction)
+        self._owed = self._facts if may_restore and _words_of(self._facts) <= room else []
+
+    def so_far(self, choice: Choice) -> tuple[str, bool]:
+        """The text that can be shown, and whether there is room for more."""
+        text = ""
+        for sentence in self._sentences(choice):
+            longer = text + sentence
+            if length(longer) + _words_of([f for f in self._owed if not f.is_in(longer)]) > self._limit:
+                return text.rstrip(), False
+            text = longer
+        return text.rstrip(), True
+
+    def finish(self, choice: Choice) -> Draft:
+        text, _ = self.so_far(choice)
+        if not text:
+            return Draft("")
+        notices = []
+        for fact in self._facts:
+            if fact.is_in(text):
+                continue
+            if fact in self._owed:
+                text += f" {fact.as_sentence}"
+                notices.append(f"The model left out this note, so it stands in your own words: {fact.statement}")
+            else:
+                notices.append(f"The draft leaves out this note: {fact.statement}")
+        return Draft(text, notices=tuple(notices))
+
+    def _sentences(self, choice: Choice) -> Iterator[str]:
+        label = self._prompt.task.output.label
+        text = without_label(choice.text, label)
+        if label:
+            lines = (line for line in text.splitlines() if not _FRONT_MATTER.match(line))
+            text = without_label("\n".join(lines), label)
+        found = sentences(text)
+        if choice.cut_off and found and not (_ENDED.search(found[-1]) and not re.search(r"\d\.$", found[-1])):
+            found.pop()
+        said = {tuple(words(self._prompt.inputs.title))}
+        for sentence in found:
+            if is_noise(sentence) or (key := tuple(words(sentence))) in said:
+                continue
+            said.add(key)
+            if passed := self._checks.passed(sentence):
+                yield passed
+
+
+def _words_of(facts: list[Fact]) -> int:
+    return sum(length(fact.statement) for fact in facts)

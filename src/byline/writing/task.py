@@ -1,0 +1,115 @@
+"""A task is a declaration. Those in `tasks/` are checked as they load, and all run on one pipeline."""
+
+import functools
+import tomllib
+from dataclasses import asdict, fields
+from importlib import resources
+from typing import Annotated, Literal, Self
+
+from jinja2 import StrictUndefined, Template, meta
+from jinja2.sandbox import SandboxedEnvironment
+from pydantic import AfterValidator, BaseModel, ConfigDict, PositiveInt, model_validator
+
+from byline.core.errors import InputError
+from byline.core.item import Item
+from byline.core.profile import Facet
+from byline.writing.inputs import InputName, Inputs, flag
+
+ItemField = Literal["title", "text", "label", "context", "references"]
+Check = Literal["figures", "novelty", "facts"]
+
+_JINJA = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+
+
+def _template_of_inputs(source: str) -> str:
+    if unknown := meta.find_undeclared_variables(_JINJA.parse(source)) - {field.name for field in fields(Inputs)}:
+        raise ValueError(f"{min(unknown)} is not an input")
+    return source
+
+
+class _Declaration(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Output(_Declaration):
+    """A line is one entry; phrases and questions are several; prose is checked a sentence at a time."""
+
+    type: Literal["line", "phrases", "questions", "prose"]
+    label: str = ""
+    max_tokens: PositiveInt
+    entries: PositiveInt = 1
+    drafts: PositiveInt = 1
+    samples: PositiveInt = 1
+    temperature: float = 0.7
+
+
+class Examples(_Declaration):
+    """How an item stands as an example."""
+
+    k: PositiveInt = 10
+    in_full: dict[str, ItemField]
+    """The lines of an example shown whole, by their labels."""
+    answer: ItemField
+    """The field that is like what the task writes."""
+    asked: dict[InputName, ItemField] = {}
+    """The inputs that would have led to that answer. With these, an example can be a turn of the chat."""
+    turns: int = 3
+    listed: tuple[ItemField, ...] = ("title",)
+    """What is shown, under `heading`, of the examples that are not turns."""
+    heading: str
+
+
+class Task(_Declaration):
+    name: str
+    summary: str
+    takes: tuple[InputName, ...] = ()
+    needs_one_of: tuple[InputName | Literal["instruction"], ...] = ()
+    facets: tuple[Facet, ...] = ()
+    habits: tuple[Literal["title", "text", "labels", "phrases"], ...] = ()
+    brief: Annotated[str, AfterValidator(_template_of_inputs)]
+    checks: tuple[Check, ...] = ()
+    metrics: tuple[str, ...] = ()
+    examples: Examples
+    output: Output
+
+    @model_validator(mode="after")
+    def _needs_what_it_takes(self) -> Self:
+        if stray := {*self.needs_one_of, *self.examples.asked} - {*self.takes, "instruction"}:
+            raise ValueError(f"{min(stray)} is not among the inputs that the task takes")
+        return self
+
+    def check(self, inputs: Inputs) -> None:
+        """An input that the task would not read is refused, so that none is dropped in silence."""
+        if unread := inputs.given - {*self.takes, "instruction"}:
+            takes = ", ".join(map(flag, (*self.takes, "instruction")))
+            raise InputError(f"The task {self.name} does not read {flag(min(unread))}. It takes {takes}.")
+        if self.needs_one_of and not inputs.given.intersection(self.needs_one_of):
+            raise InputError(f"The task {self.name} needs {' or '.join(map(flag, self.needs_one_of))}.")
+
+    def ask(self, inputs: Inputs) -> str:
+        """The inputs and the instruction, as the model reads them."""
+        limit = f"Use at most {inputs.words} words." if inputs.words else ""
+        brief = _compiled(self.brief).render(asdict(inputs)).strip()
+        return "\n".join(filter(None, (brief, inputs.instruction, limit)))
+
+
+def field_of(item: Item, name: ItemField) -> str:
+    return "; ".join(item.references) if name == "references" else getattr(item, name) or ""
+
+
+@functools.cache
+def _compiled(source: str) -> Template:
+    return _JINJA.from_string(source)
+
+
+@functools.cache
+def built_in_tasks() -> dict[str, Task]:
+    files = sorted((resources.files(__package__) / "tasks").iterdir(), key=lambda file: file.name)
+    declared = {file.name.removesuffix(".toml"): tomllib.loads(file.read_text(encoding="utf-8")) for file in files}
+    return {name: Task(name=name, **declaration) for name, declaration in declared.items()}
+
+
+def task_named(name: str) -> Task:
+    if name not in built_in_tasks():
+        raise InputError(f"There is no task {name!r}. The tasks are {', '.join(built_in_tasks())}.")
+    return built_in_tasks()[name]
