@@ -54,6 +54,7 @@ class Byline:
         self,
         home: File | None = None,
         *,
+        cache: File | None = None,
         model: str | None = None,
         base_url: str | None = None,
         api_key: str | None = None,
@@ -62,7 +63,7 @@ class Byline:
         progress: Progress = silent,
     ) -> None:
         self.settings = load_settings(
-            home=home, model=model, base_url=base_url, api_key=api_key, context=context, timeout=timeout
+            home=home, cache=cache, model=model, base_url=base_url, api_key=api_key, context=context, timeout=timeout
         )
         self._progress = progress
         self._library = Lazy(lambda: Library(self.settings.home / "library.sqlite"))
@@ -199,7 +200,7 @@ class Byline:
                     raise InputError(f"add takes paths and Items, not a {type(file).__name__}.")
                 path = Path(file).expanduser()
                 yield Source(
-                    path.name.partition(".")[0],
+                    path.name,
                     tracked(sources.read(path), f"Reading {path.name}", self._progress),
                 )
 

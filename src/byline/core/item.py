@@ -55,16 +55,16 @@ class Item:
         if isinstance(authors, str):
             raise InputError("authors must be a list, with one name in each place")
         fields = {
-            "id": "" if id is None else str(id),
-            "kind": kind,
+            "id": "" if id is None else _text("id", str(id)),
+            "kind": _text("kind", kind),
             "title": " ".join(_text("title", title).split()),
             "text": _text("text", text),
-            "label": None if label is None else str(label),
+            "label": None if label is None else _text("label", str(label)),
             "context": _text("context", context),
             "date": None if date in (None, "") else _iso_date(date),
-            "authors": tuple(Author(author) if isinstance(author, str) else author for author in authors),
-            "references": tuple(references),
-            "keywords": tuple(keywords),
+            "authors": tuple(map(_author, authors)),
+            "references": tuple(_text("a reference", title) for title in references),
+            "keywords": tuple(_text("a keyword", keyword) for keyword in keywords),
         }
         for name, value in fields.items():
             object.__setattr__(self, name, value)
@@ -86,6 +86,14 @@ def _text(name: str, value: object) -> str:
         raise InputError(f"{name} is longer than the limit of {MAX_FIELD_CHARACTERS:,} characters")
     # Half an emoji, as JSON cut in JavaScript has it, cannot be stored or sent.
     return value.encode(errors="replace").decode().strip()
+
+
+def _author(author: Author | str) -> Author:
+    name, id = (author.name, author.id) if isinstance(author, Author) else (author, "")
+    tidy = Author(" ".join(_text("an author", name).split()), _text("an author's id", str(id)))
+    if not (tidy.name or tidy.id):
+        raise InputError("an author has neither a name nor an id")
+    return tidy
 
 
 def _iso_date(value: object) -> str:

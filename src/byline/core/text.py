@@ -13,7 +13,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ies|[iy]ng|ed|es|e|y|(?<![sui])s)$")
 _SENTENCE_END = re.compile(
     r"""(?<!\bal)(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bFig)(?<!\b[DM]r)(?<!\bProf)(?<!\b[A-Z])
-        (?<!^\d)(?<!^\d\d)[.!?]+["”’)]*[ \t]+(?=[^a-z\s]|[a-z]+[A-Z])
+        (?<!^\d)(?<!^\d\d)[.!?]+["”’)\]]*[ \t]+(?=[^a-z\s]|[a-z]+[A-Z])
       | [。！？]+[ \t]*(?=\S)
       | \n\s*(?=\S)""",
     re.VERBOSE | re.MULTILINE,
@@ -22,7 +22,7 @@ _SENTENCE_END = re.compile(
 STOP_WORDS = frozenset(
     re.findall(
         r"\w+",
-        """a about above after again against all also am among an and any are as at be because been before
+        """a about above across after again against all also am among an and any are as at be because been before
         being below between both but by can could d did do does doing down during each few for from further
         had has have having he her here hers him his how however i if in into is it its itself just ll m may
         me might more most much must my no nor not of off on once only or other our ours out over own re s

@@ -77,7 +77,7 @@ class Roster:
 
     def __init__(self, db: sqlite3.Connection, source: str) -> None:
         self._db = db
-        self._source = "-".join(words(source)) or "source"
+        self._source = "-".join(words(source.partition(".")[0])) or "source"
 
     def owner(self, id: str) -> str:
         """The person with this id of the caller's own. A full name also claims the bylines that carry it."""

@@ -21,9 +21,9 @@ class Job:
     prompt: Any
     config: genai.GenerationConfig
     cancelled: bool = False
-    steps: SimpleQueue[dict[int, genai.GenerationOutput] | ModelError | None] = field(default_factory=SimpleQueue)
+    steps: SimpleQueue[dict[int, Any] | ModelError | None] = field(default_factory=SimpleQueue)
 
-    def __iter__(self) -> Iterator[dict[int, genai.GenerationOutput]]:
+    def __iter__(self) -> Iterator[dict[int, Any]]:
         try:
             while (step := self.steps.get()) is not None:
                 if isinstance(step, ModelError):
@@ -41,7 +41,7 @@ class Engine:
         self._pipeline = genai.ContinuousBatchingPipeline(folder, tokenizer, scheduler, "CPU")
         self._numbers = itertools.count()
         self._waiting: list[Job] = []
-        self._running: dict[Job, genai.GenerationHandle] = {}
+        self._running: dict[Job, Any] = {}
         self._stopped: str | None = None
         self._changed = threading.Condition()
         self._thread = threading.Thread(target=self._run, name="byline-engine", daemon=True)

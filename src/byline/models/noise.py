@@ -4,14 +4,16 @@ import re
 
 _THOUGHT = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.DOTALL | re.IGNORECASE)
 _DECORATION = re.compile(r"^[ \t]*(?:```.*|#{1,6} |[-=*_]{3,}[ \t]*$)|\*\*|<\|\w+\|>", re.MULTILINE)
+_ONE_JSON_FIELD = re.compile(r'\s*\{\s*"\w+"\s*:\s*"([^"\\]+)"\s*\}\s*')
+_ANSWER = r"(?:title|abstract|question|topic|interest|draft|version|suggestion)s?"
 _PREAMBLE = re.compile(
-    r"""\s*(?:
+    rf"""\s*(?:
         (?:sure|certainly|of\ course|absolutely|okay|ok|alright|great)(?:!|[,.](?=\s+(?:here|i)\b|[ \t]*\n))
       | (?:here(?:['’]s|\ is|\ are|\ you\ go)|below\ (?:is|are)|based\ on\ (?:the|your|these))\b
-        (?:[^\n:]{0,200}:[ \t]*\n
-          | [^\n:]{0,120}\b(?:title|abstract|question|topic|interest|draft|version|suggestion)s?\b[^\n:.]{0,120}
-            (?::|[.!][ \t]*\n))
+        (?:[^\n:]{{0,200}}:[ \t]*\n | [^\n:]{{0,120}}\b{_ANSWER}\b[^\n:.]{{0,120}}(?::|[.!][ \t]*\n))
+      | (?:a|an|the|one|my)\ (?:\w+\ ){{0,3}}{_ANSWER}\b[^\n:.]{{0,60}}\b(?:is|be)(?::|(?=\ ["“]))
       | i(?:['’]d|\ would|['’]m|\ am)(?:\ be)?\ (?:happy|glad)\ to\ help[^\n.!:]*[.!:]
+      | i\ can\ (?:do\ (?:that|this)|help\ (?:you\ )?with\ (?:that|this))[.!:]
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -38,8 +40,10 @@ def without_thoughts(reply: str) -> str:
 
 
 def answer_in(reply: str) -> str:
-    """The reply without thoughts, Markdown or a preamble."""
+    """The reply without thoughts, Markdown, a JSON wrapper or a preamble."""
     text = _DECORATION.sub("", without_thoughts(reply))
+    if boxed := _ONE_JSON_FIELD.fullmatch(text):
+        text = boxed[1]
     while preamble := _PREAMBLE.match(text):
         text = text[preamble.end() :]
     return text.lstrip()

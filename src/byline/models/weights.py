@@ -54,17 +54,17 @@ def _folder_name(name: str, local: Path) -> str:
 
 
 def _download(name: str) -> Path:
-    import huggingface_hub as hub
+    from huggingface_hub import constants, snapshot_download
 
     from byline.models.conversion import check_convertible
 
-    hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     try:
-        source = Path(hub.snapshot_download(name, allow_patterns=["*.json", "*.jinja", _ENGINE_FILE]))
+        source = Path(snapshot_download(name, allow_patterns=["*.json", "*.jinja", _ENGINE_FILE]))
         if (source / _ENGINE_FILE).exists():
-            return Path(hub.snapshot_download(name, allow_patterns=["openvino_*"]))
+            return Path(snapshot_download(name, allow_patterns=["openvino_*"]))
         check_convertible(name, source)
-        return Path(hub.snapshot_download(name, allow_patterns=["model*.safetensors"]))
+        return Path(snapshot_download(name, allow_patterns=["model*.safetensors"]))
     except ModelError:
         raise
     except Exception as error:  # The hub's client lets its transport's errors through.

@@ -1,5 +1,6 @@
 """Gist: the model distils traits from a sample, and only those that the history supports are kept."""
 
+import itertools
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -11,15 +12,16 @@ from byline.core.errors import PromptTooLongError
 from byline.core.history import History
 from byline.core.item import Item
 from byline.core.profile import FACETS, SUBJECT_FACETS, Facet, Trait
-from byline.core.text import excerpt, length, terms
+from byline.core.text import excerpt, length, sentences, terms
 from byline.models import Model, Request
 from byline.models.budget import most_that_fit
 from byline.models.noise import is_noise, without_thoughts
+from byline.profiling.habits import count_habits
 from byline.profiling.themes import spread
 
 # What to ask for under each facet, and how many at most.
 _ASKED: dict[Facet, tuple[str, int]] = {
-    "interests": ("the main fields that the writer works in, two or three words each", 4),
+    "interests": ("the main subjects of the pieces, in their own words, two or three words each", 4),
     "keywords": ("technical terms that the writer uses", 5),
     "topics": ("specific problems that the writer returns to, in a few words each", 3),
     "style": ("a few words on how the writer builds sentences", 1),
@@ -45,14 +47,16 @@ def gist(history: History, model: Model, facets: Sequence[Facet] = FACETS) -> Gi
     """One call, and a second if the first gives nothing usable, however long the history is."""
     sample = spread(history)
     max_tokens = min(_TOKENS_A_FACET * len(facets), model.window // 2)
-    size = most_that_fit(len(sample), lambda n: model.count(_prompt(sample[:n], facets)) + max_tokens <= model.window)
+    size = most_that_fit(
+        len(sample), lambda n: model.count(_prompt(sample[:n], history, facets)) + max_tokens <= model.window
+    )
     if size < 1:
         raise PromptTooLongError(f"A window of {model.window:,} tokens is too small to build a profile in.")
     sample = sample[:size]
     usage = Usage()
     for temperature in (0.0, 0.7):
         reply = model.complete(
-            Request(_prompt(sample, facets), max_tokens, temperature=temperature, schema=_schema(facets))
+            Request(_prompt(sample, history, facets), max_tokens, temperature=temperature, schema=_schema(facets))
         )
         usage += reply.usage
         answer = _json_object(reply.choices[0].text)
@@ -61,9 +65,11 @@ def gist(history: History, model: Model, facets: Sequence[Facet] = FACETS) -> Gi
     return Gist((), usage, "the history supports none of its traits" if answer else "it was not the JSON asked for")
 
 
-def _prompt(sample: Sequence[Item], facets: Sequence[Facet]) -> list[Message]:
+def _prompt(sample: Sequence[Item], history: History, facets: Sequence[Facet]) -> list[Message]:
     words_each = _SAMPLE_WORDS // max(len(sample), 4)
     pieces = "\n".join(f"{number}. {_shown(item, words_each)}" for number, item in enumerate(sample, 1))
+    if phrases := count_habits(history).phrases:
+        pieces += f"\n\nFrequent in all their writing: {', '.join(phrases)}."
     asked = "\n".join(f"- {facet}: {_ASKED[facet][0]}" for facet in facets)
     ask = f"Describe this writer, as one line of JSON with a list for each of these keys:\n{asked}"
     if cited := [facet for facet in facets if facet not in SUBJECT_FACETS]:
@@ -109,16 +115,21 @@ def _supported(
 ) -> Iterator[Trait]:
     """A subject is looked for in the whole history. A manner cannot be, so it rests on the pieces cited."""
     seen: set[frozenset[str]] = set()
+    title_terms = {term for item in sample for term in terms(item.title)}
     for facet in facets:
         traits = []
         for text, numbers in _entries(answer.get(facet)):
-            if (key := frozenset(terms(text))) in seen or not key:
-                continue
-            cited = tuple(item.id for number, item in enumerate(sample, 1) if number in numbers)
-            if evidence := _items_about(key, history) if facet in SUBJECT_FACETS else cited:
+            key = frozenset(terms(text))
+            if facet in SUBJECT_FACETS:
+                evidence = _items_about(key, history)
+            else:
+                # A small model often gives a word from a title where a manner was asked for.
+                cited = [] if key <= title_terms else numbers
+                evidence = tuple(item.id for number, item in enumerate(sample, 1) if number in cited)
+            if key and evidence and key not in seen:
                 seen.add(key)
                 traits.append(Trait(facet, text, evidence))
-        yield from traits[: _ASKED[facet][1]]
+        yield from sorted(traits, key=lambda trait: -len(trait.evidence))[: _ASKED[facet][1]]
 
 
 def _entries(listed: Any) -> Iterator[tuple[str, list[Any]]]:
@@ -134,11 +145,17 @@ def _entries(listed: Any) -> Iterator[tuple[str, list[Any]]]:
 
 
 def _items_about(subject: frozenset[str], history: History) -> tuple[str, ...]:
-    """Items with all of a short subject's terms, or most of a long one's. The best and newest come first."""
+    """Items where one sentence has all of a short subject's terms, or most of a long one's.
+
+    Those that have it in the title come first, and then the newest.
+    """
     needed = len(subject) if len(subject) <= 3 else 0.75 * len(subject)
-    about = [
-        (len(subject.intersection(terms(item.title))), position, item.id)
-        for position, (item, own) in enumerate(zip(history.items, history.terms, strict=True))
-        if len(subject & own.keys()) >= needed
-    ]
-    return tuple(id for *_, id in sorted(about, reverse=True)[:_MOST_EVIDENCE])
+
+    def mentions(text: str) -> bool:
+        return len(subject.intersection(terms(text))) >= needed
+
+    newest_first = zip(reversed(history.items), reversed(history.terms), strict=True)
+    candidates = (item for item, own in newest_first if len(subject & own.keys()) >= needed)
+    best_first = sorted(candidates, key=lambda item: not mentions(item.title))
+    about = (item.id for item in best_first if any(map(mentions, sentences(item.writing))))
+    return tuple(itertools.islice(about, _MOST_EVIDENCE))

@@ -90,7 +90,7 @@ def _phrases(history: History) -> tuple[str, ...]:
     for item in history.items:
         items_with.update(set(_runs(item.writing)))
         titles_with.update(set(_runs(item.title)))
-    weight = {p: (n + titles_with[p]) * len(p.split()) for p, n in items_with.items() if n > 1}
+    weight = {p: (n + titles_with[p]) * (1.4 if p.count(" ") > 1 else 1) for p, n in items_with.items() if n > 1}
     chosen: list[str] = []
     said: set[str] = set()
     for phrase in sorted(weight, key=lambda phrase: (-weight[phrase], phrase)):

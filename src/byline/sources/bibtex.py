@@ -1,5 +1,7 @@
 """BibTeX and BibLaTeX."""
 
+import contextlib
+import datetime
 import logging
 import re
 from collections.abc import Iterator, Mapping
@@ -89,9 +91,12 @@ def _name(written: str) -> str:
 
 
 def _date(date: str, month: str) -> str | None:
-    """The first that can be read. "In press" is no date."""
-    if not (found := re.search(r"\b(\d{4})(-(?:0[1-9]|1[0-2])(?:-[0-3]\d)?\b)?", date)):
+    """As much of it as is a date. "In press" is none."""
+    if not (year := re.search(r"(?<!\d)[12]\d{3}(?!\d)", date)):
         return None
-    month = month.strip("{} ").lower()
+    with contextlib.suppress(ValueError):
+        return datetime.date.fromisoformat(date[:10]).isoformat()
+    iso_month = re.match(r"\d{4}-(\d\d)\b", date)
+    month = iso_month[1] if iso_month else month.strip("{} ").lower()
     number = _MONTHS.index(month[:3]) + 1 if month[:3] in _MONTHS else int(month) if month.isdecimal() else 0
-    return found[0] if found[2] or not 1 <= number <= 12 else f"{found[1]}-{number}"
+    return f"{year[0]}-{number}" if 1 <= number <= 12 else year[0]

@@ -55,7 +55,4 @@ def _list(fields: dict[str, Any], key: str) -> list[Any]:
 
 def _author(entry: Any) -> Author:
     fields = entry if isinstance(entry, dict) else {"name": entry}
-    name, id = fields.get("name") or "", fields.get("id")
-    if not isinstance(name, str) or not (name.strip() or id not in (None, "")):
-        raise InputError("an author has neither a name nor an id")
-    return Author(" ".join(name.split()), "" if id is None else str(id).strip())
+    return Author(fields.get("name") or "", "" if fields.get("id") is None else fields["id"])

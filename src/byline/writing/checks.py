@@ -1,13 +1,22 @@
 """The checks that a task declares, as they apply to one line or sentence of a draft."""
 
+import re
 from functools import cached_property
 
 from byline.core.text import overlap, sentences, terms, words
-from byline.writing.figures import Given
+from byline.writing.figures import Given, figures, has_placeholder
 from byline.writing.prompt import Prompt
 
 _SAME_TITLE = 0.85
 _SHORTEST_SENTENCE = 5  # Anyone may say "Thank you" twice.
+_FOUNDED = 0.5  # The share of a finding's terms that the notes must have.
+_FINDING = re.compile(
+    r"""\b(?:we|results?|experiments?|findings|analys[ie]s|evaluations?)\b(?:\ [\w-]+){0,8}?
+        \ (?:show|demonstrate|find|found|reveal|indicate|suggest|confirm|observe)[sd]?\ that\b
+      | \b(?:results|experiments|findings)\ (?:show|demonstrate|reveal)\b
+      | \boutperform(?:s|ed)\b | \bachieve[sd]\ (?:\w+\ ){0,2}(?:state-of-the-art|competitive|significant)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 class Checks:
@@ -20,7 +29,20 @@ class Checks:
         """The piece as it may be shown, or None if it may not."""
         if "novelty" in self.declared and self._repeats(piece):
             return None
-        return self._given.masked(piece) if "figures" in self.declared else piece
+        if "figures" in self.declared:
+            piece = self._given.masked(piece)
+        if "findings" in self.declared and self._is_unfounded(piece):
+            return f"[{piece.rstrip()}]{piece[len(piece.rstrip()) :]}"
+        return piece
+
+    def _is_unfounded(self, sentence: str) -> bool:
+        """It reports a finding that the user's notes do not. A placeholder in it says as much already."""
+        if not _FINDING.search(sentence) or has_placeholder(sentence):
+            return False
+        if any(figure.is_claim for figure in figures(sentence)):
+            return False
+        claimed = set(terms(_FINDING.sub("", sentence)))
+        return len(claimed.intersection(terms(self._prompt.inputs.text))) < _FOUNDED * len(claimed)
 
     def _repeats(self, piece: str) -> bool:
         said = words(piece)
@@ -30,6 +52,8 @@ class Checks:
             return False
         if any(plain in member.history.sentences for member in self._prompt.team):
             return True
+        if not is_prose and (name := _name_in(piece)) and name not in self._input and name in self._past_names:
+            return True
         subject = frozenset(terms(piece))
         return any(overlap(subject, old) >= _SAME_TITLE for old in self._near_at_hand)
 
@@ -38,9 +62,19 @@ class Checks:
         return " ".join(words(self._prompt.inputs.everything))
 
     @cached_property
+    def _past_names(self) -> set[str]:
+        return {_name_in(item.title) for member in self._prompt.team for item in member.history.items}
+
+    @cached_property
     def _near_at_hand(self) -> set[frozenset[str]]:
         """What a model may repeat with a word changed: past titles, references, and the examples' sentences."""
         prompt = self._prompt
         lines = [item.title for member in prompt.team for item in member.history.items]
         lines += [sentence for item in prompt.examples for sentence in sentences(item.text)]
         return {frozenset(terms(line)) for line in (*lines, *prompt.inputs.references) if line}
+
+
+def _name_in(title: str) -> str:
+    """What stands before a title's colon, which is often the name of the system or of the paper."""
+    name, colon, _ = title.partition(":")
+    return " ".join(words(name)) if colon else ""

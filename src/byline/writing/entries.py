@@ -7,7 +7,7 @@ from byline.models import Choice
 from byline.models.noise import answer_in, is_noise
 from byline.writing.task import Output
 
-_MARKER = re.compile(r"^\s*(?:[-*•]\s+|(?:R?Q|(?:Research )?Question )?\d\d?[.):](?:\s+|$))", re.IGNORECASE)
+_MARKER = re.compile(r"^\s*(?:[-*•]\s+|(?:\(|R?Q|(?:Research )?Question )?\d\d?[.):](?:\s+|$))", re.IGNORECASE)
 _WRAPPED = re.compile(r"""(["“'‘*_`])(.+)["”'’*_`]\.?""")
 _LONGEST_PHRASE = 8
 
@@ -42,15 +42,14 @@ def without_label(reply: str, label: str) -> str:
 
 
 def _phrases(line: str) -> list[str]:
-    """A listed line is one phrase, which an explanation may follow. Any other line lists them itself."""
-    if _MARKER.match(line):
-        return [re.split(r": | [-–—] ", _MARKER.sub("", line))[0]]
-    parts = re.split(r"[,;，]", re.split(r"(?<=[a-z)])\. ", line.strip().strip("[]"))[0])
-    return [re.sub(r"^\s*and ", "", part) for part in parts]
+    """A line that is an entry of a list may go on to explain it."""
+    listing = re.split(r": | [-–—] ", _MARKER.sub("", line))[0] if _MARKER.match(line) else line
+    first_sentence = re.split(r"(?<=[a-z)])\. ", listing.strip().strip("[]"))[0]
+    return re.split(r"[,;，]\s*(?:and )?", first_sentence)
 
 
 def _bare(line: str, output: Output) -> str:
-    text = _MARKER.sub("", line).strip()
+    text = without_label(_MARKER.sub("", line), output.label).strip()
     wrapped = _WRAPPED.fullmatch(text)
     if wrapped and not re.search('["“”]', wrapped[2]):
         text = wrapped[2]

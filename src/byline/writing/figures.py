@@ -25,9 +25,10 @@ _FIGURE = re.compile(
     re.VERBOSE,
 )
 _PERCENT = re.compile(r"\s?(?:\\?%|per ?cent)|\s?(?:[-–]|to|and)\s?[\d.]+\s?%")
+_TIMES = re.compile(r"\s?[x×](?!\w)|[- ]?(?:fold|times)\b")
 # A number in words is a result only before what it measures: "three times", but not "two reasons".
 _MEASURED = re.compile(
-    r"""[-\ ]?(?:per\ ?cent|fold|times\b|orders?\ of\ magnitude|as\ \w+\ as|million|billion)
+    r"""[-\ ]?(?:orders?\ of\ magnitude|million|billion)
       | (?:\ (?!of\ )[\w-]+){0,3}?\ (?:points|datasets|data\ sets|benchmarks|corpora|languages|pairs|tasks|domains
         |baselines|participants|patients|subjects|annotators|users|experts|studies|experiments|years|months|sites)\b""",
     re.VERBOSE,
@@ -46,7 +47,7 @@ _LINK = re.compile(r"""(?:https?://|www\.|\bgithub\.com/)[^\s<>()]*[\w/]""")
 
 class Figure(NamedTuple):
     value: Decimal | str
-    is_percent: bool
+    unit: str
     start: int
     end: int
     is_claim: bool
@@ -57,8 +58,8 @@ def figures(text: str) -> Iterator[Figure]:
     enumerators = {found.end() for found in _ENUMERATOR.finditer(text)}
     for found in _FIGURE.finditer(text):
         if found.end() not in enumerators:
-            is_claim = bool(found["digits"] or _MEASURED.match(text, found.end()))
-            yield Figure(_value(found), bool(_PERCENT.match(text, found.end())), *found.span(), is_claim)
+            is_claim = bool(found["digits"] or _unit(found) or _MEASURED.match(text, found.end()))
+            yield Figure(_value(found), _unit(found), *found.span(), is_claim)
 
 
 class Given:
@@ -67,20 +68,20 @@ class Given:
     def __init__(self, text: str) -> None:
         self._text = text
         self._words = set(words(text))
-        self._figures = {(figure.value, figure.is_percent) for figure in figures(text)}
+        self._figures = {(figure.value, figure.unit) for figure in figures(text)}
         # "WMT-14" vouches for "WMT 14".
-        self._figures |= {(Decimal(digits), False) for digits in re.findall(r"(?<=[A-Za-z]-)\d+(?:\.\d+)?", text)}
+        self._figures |= {(Decimal(digits), "") for digits in re.findall(r"(?<=[A-Za-z]-)\d+(?:\.\d+)?", text)}
 
     def has(self, figure: Figure) -> bool:
         """A count of 12 does not vouch for 12%, but a score of 91.4, or of 0.914, does for 91.4%."""
         value = figure.value
         if isinstance(value, str):
             return value in self._text
-        if figure.is_percent:
-            scores = (number for number in (value, value / 100) if number % 1)
-            forms = {(value, True), *((score, False) for score in scores)}
-        else:
-            forms = {(value, False), (value, True), (100 * value if value < 1 else value, True)}
+        forms = {(value, figure.unit)}
+        if figure.unit == "%":
+            forms |= {(score, "") for score in (value, value / 100) if score % 1}
+        elif not figure.unit:
+            forms |= {(value, "x"), (value, "%"), (100 * value if value < 1 else value, "%")}
         return not self._figures.isdisjoint(forms)
 
     def masked(self, draft: str) -> str:
@@ -104,6 +105,12 @@ class Given:
 
 def has_placeholder(text: str) -> bool:
     return any(placeholder in text for placeholder in (NUMBER, CITATION, LINK))
+
+
+def _unit(found: re.Match[str]) -> str:
+    if _PERCENT.match(found.string, found.end()):
+        return "%"
+    return "x" if _TIMES.match(found.string, found.end()) or found[0].lower() == "twice" else ""
 
 
 def _value(found: re.Match[str]) -> Decimal | str:

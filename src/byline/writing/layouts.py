@@ -66,8 +66,8 @@ def _listed(task: Task, item: Item) -> str:
 
 
 def _makes_a_turn(task: Task, item: Item) -> bool:
-    asked = task.examples.asked.values()
-    return bool(asked) and all(field_of(item, field) for field in (*asked, task.examples.answer))
+    needed = task.examples.asked.values() if task.needs_one_of else ()
+    return all(field_of(item, field) for field in (*needed, task.examples.answer))
 
 
 def _inputs_from(task: Task, item: Item) -> Inputs:

@@ -1,6 +1,7 @@
 """Generate from a prompt, and turn the replies into a draft."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -10,12 +11,12 @@ from byline.core.text import length
 from byline.models import Choice, Model, Request
 from byline.writing.checks import Checks
 from byline.writing.entries import entries
-from byline.writing.figures import has_placeholder
 from byline.writing.prompt import Prompt
 from byline.writing.prose import Editor
 from byline.writing.selection import best_first, distinct
 
 _SECOND_TRY_TEMPERATURE = 0.9
+_BRACKETS = re.compile(r"\[[^\W\d]")
 
 
 def generate(
@@ -33,9 +34,9 @@ def generate(
     request = _request(prompt, wanted, seed)
 
     def hear(reply: str) -> bool:
-        text, has_room = editor.so_far(Choice(reply, cut_off=True))
-        if on_text and text:
-            on_text(text)
+        sentences, has_room = editor.so_far(Choice(reply, cut_off=True))
+        if on_text and sentences:
+            on_text("".join(sentences).rstrip())
         return has_room
 
     streams = on_text and output.type == "prose" and wanted == 1
@@ -52,8 +53,8 @@ def generate(
         raise ModelError(_why_nothing(choices, prompt))
     best, *others = drafts[:wanted]
     notices = list(best.notices)
-    if any(has_placeholder(draft.text) for draft in (best, *others)):
-        notices.append("Brackets mark figures or citations that were not in your input. Fill them in, or cut them.")
+    if checks.declared and any(_BRACKETS.search(draft.text) for draft in (best, *others)):
+        notices.append("Brackets mark what was not in your input. Fill it in, confirm it or cut it.")
     if n and len(drafts) < n:
         notices.append(f"The model gave only {len(drafts)} of the {n} different drafts that you asked for.")
     return Draft(best.text, tuple(other.text for other in others), prompt.sources, usage, tuple(notices))

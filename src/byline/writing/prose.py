@@ -9,7 +9,7 @@ from byline.models import Choice
 from byline.models.noise import is_noise
 from byline.writing.checks import Checks
 from byline.writing.entries import without_label
-from byline.writing.facts import Fact, facts_in
+from byline.writing.facts import Fact, facts_in, restored
 from byline.writing.prompt import Prompt
 
 _ENDED = re.compile(r"""[.!?。！？]["”’)]*\s*$""")
@@ -34,30 +34,28 @@ class Editor:
         may_restore = not _ASKS_TO_OMIT.search(prompt.inputs.instruction)
         self._owed = self._facts if may_restore and _words_of(self._facts) <= room else []
 
-    def so_far(self, choice: Choice) -> tuple[str, bool]:
-        """The text that can be shown, and whether there is room for more."""
-        text = ""
+    def so_far(self, choice: Choice) -> tuple[list[str], bool]:
+        """The sentences that can be shown, and whether there is room for more."""
+        kept: list[str] = []
         for sentence in self._sentences(choice):
-            longer = text + sentence
-            if length(longer) + _words_of([f for f in self._owed if not f.is_in(longer)]) > self._limit:
-                return text.rstrip(), False
-            text = longer
-        return text.rstrip(), True
+            longer = "".join([*kept, sentence])
+            if length(longer) + _words_of([fact for fact in self._owed if not fact.is_in(longer)]) > self._limit:
+                return kept, False
+            kept.append(sentence)
+        return kept, True
 
     def finish(self, choice: Choice) -> Draft:
-        text, _ = self.so_far(choice)
-        if not text:
-            return Draft("")
+        kept, _ = self.so_far(choice)
         notices = []
-        for fact in self._facts:
-            if fact.is_in(text):
+        for fact in self._facts if kept else ():
+            if fact.is_in("".join(kept)):
                 continue
             if fact in self._owed:
-                text += f" {fact.as_sentence}"
-                notices.append(f"The model left out this note, so it stands in your own words: {fact.statement}")
+                kept = restored(fact, kept, self._facts)
+                notices.append(f"The model lost part of this note, so it stands in your own words: {fact.statement}")
             else:
-                notices.append(f"The draft leaves out this note: {fact.statement}")
-        return Draft(text, notices=tuple(notices))
+                notices.append(f"The draft leaves out part of this note: {fact.statement}")
+        return Draft("".join(kept).rstrip(), notices=tuple(notices))
 
     def _sentences(self, choice: Choice) -> Iterator[str]:
         label = self._prompt.task.output.label
@@ -74,7 +72,8 @@ class Editor:
                 continue
             said.add(key)
             if passed := self._checks.passed(sentence):
-                yield passed
+                # What has a label is one paragraph.
+                yield f"{passed.strip()} " if label else passed
 
 
 def _words_of(facts: list[Fact]) -> int:

@@ -16,7 +16,7 @@ from byline.core.profile import Facet
 from byline.writing.inputs import InputName, Inputs, flag
 
 ItemField = Literal["title", "text", "label", "context", "references"]
-Check = Literal["figures", "novelty", "facts"]
+Check = Literal["figures", "findings", "novelty", "facts"]
 
 _JINJA = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 
@@ -52,8 +52,9 @@ class Examples(_Declaration):
     answer: ItemField
     """The field that is like what the task writes."""
     asked: dict[InputName, ItemField] = {}
-    """The inputs that would have led to that answer. With these, an example can be a turn of the chat."""
-    turns: int = 3
+    """The inputs that would have led to that answer."""
+    turns: int = 0
+    """How many examples may stand as turns of the chat."""
     listed: tuple[ItemField, ...] = ("title",)
     """What is shown, under `heading`, of the examples that are not turns."""
     heading: str

@@ -1,0 +1,69 @@
+"""Set Byline up in .venv, then run the demonstration or the tests. Needs only Python and a network.
+
+python run.py demo
+python run.py test [pytest's arguments]
+python run.py lint
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+
+TEAM = ["--by", "Ines Valmora", "--by", "Tomas Brekke", "--by", "Ruth Okonjo-Hale:advisor"]
+
+
+def run(program: str, *arguments: str, **variables: str) -> None:
+    status = subprocess.call([PROGRAMS / program, *arguments], cwd=ROOT, env=os.environ | variables)
+    if status:
+        sys.exit(status)
+
+
+def set_up() -> None:
+    """Install the pinned versions, unless they are what was installed last."""
+    wanted = hashlib.sha256(b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")))
+    stamp = ENVIRONMENT / "installed.sha256"
+    if stamp.exists() and stamp.read_text() == wanted.hexdigest():
+        return
+    print("Installing Byline in .venv", file=sys.stderr)
+    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    run("python", "-m", "pip", "install", "--quiet", "--constraint", "constraints.txt", "--editable", ".[dev]")
+    stamp.write_text(wanted.hexdigest())
+
+
+def demo(*options: str) -> None:
+    """In a library of its own, so that the invented authors never join yours."""
+    home = str(ENVIRONMENT / "demo-library")
+    for command in (
+        ["add", "examples/group.bib"],
+        ["write", "title", *TEAM, "--abstract", "@examples/abstract.txt", "-n", "3", *options],
+    ):
+        print("\n$ byline", subprocess.list2cmdline(command), flush=True)
+        run("byline", *command, BYLINE_HOME=home)
+
+
+def test(*options: str) -> None:
+    run("pytest", *options)
+
+
+def lint() -> None:
+    run("ruff", "check")
+    run("ruff", "format", "--check")
+    run("mypy")
+    run("lint-imports")
+
+
+if __name__ == "__main__":
+    commands = {"demo": demo, "test": test, "lint": lint}
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Byline needs Python 3.11 or later.")
+    if len(sys.argv) < 2 or sys.argv[1] not in commands:
+        sys.exit(__doc__)
+    set_up()
+    commands[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,37 @@
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.fixture(autouse=True)
+def _as_a_reader(server, monkeypatch):
+    server.draft = "Does Watering by Sensor Save Young Trees?"
+    monkeypatch.chdir(ROOT)
+
+
+@pytest.mark.parametrize("program", [block for page in PAGES for block in blocks(page, "python")], ids=len)
+def test_python_examples_run(program, server):
+    names = {}
+    exec(program, names)
+    assert server.drafts or names["messages"][0]["role"] == "system"
+
+
+def test_the_readmes_commands_run(cli):
+    commands = [line for block in blocks(PAGES[0], "sh") for line in block.splitlines() if line.startswith("byline ")]
+    assert commands
+    assert all(cli(*shlex.split(command, comments=True)[1:]).stdout for command in commands)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -1,0 +1,195 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from loopback import Cut
+from sample import ABSTRACT, INES, NOTES, TEAM, TOMAS, text_of
+
+from byline import ModelError
+
+TITLE = "Watering by Sensor Saves Young Trees"
+PAST_TITLE = "Thirsty Streets: Drought Stress in Lime and Plane Trees"
+
+
+@pytest.fixture
+def write(group, server):
+    def write(reply, task="abstract", by=TEAM, **inputs):
+        server.draft = reply
+        defaults = {
+            "abstract": {"title": "Sensors"},
+            "questions": {"title": "Sensors"},
+            "title": {"abstract": ABSTRACT},
+        }
+        return group.write(task, by, **defaults.get(task, {}) | inputs)
+
+    return write
+
+
+@pytest.mark.parametrize("method", ["zero-shot", "byline"])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        'Sure! Here is a title for your paper:\n\n"%s"\n\nLet me know if you want changes.',
+        "<think>\nA title, then.\n</think>\n\n**Title:** %s",
+        "A title, then.</think>%s.",
+        "Here's a possible title: “%s”",
+        "Certainly, I can do that.\n\n%s",
+        'A good title for this paper would be: "%s"',
+        "```\n# %s\n```",
+        "Some options:\n1. %s\n2. Another",
+        "Title: [Insert title here]\nTitle: %s",
+        '{"title": "%s"}',
+    ],
+)
+def test_noise_never_reaches_a_title(write, reply, method):
+    assert write(reply % TITLE, "title", method=method).text == TITLE
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Sure Footing: Roots in Wet Soil", "Here Is the Water: Sensors for Trees", '"Dry" Means "Dry"', "Is It Dry?"],
+)
+def test_a_title_that_only_looks_like_noise_is_kept(write, title):
+    assert write(title, "title").text == title
+
+
+@pytest.mark.parametrize(
+    "reply", ["", "{Title}", "<title>", "[title1, title2]", '{"title": "Watering by', Cut("Watering by"), "<think>Hm"]
+)
+def test_nothing_usable_is_an_error_and_not_a_draft(write, reply):
+    with pytest.raises(ModelError, match="no usable draft"):
+        write(reply, "title")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Research Interests: [urban trees, heat, soil]",
+        "Here are the interests:\n1. **urban trees**: she plants them\n2. heat - in summer\n3. soil\n4. rain",
+        "urban trees; heat, and soil.",
+        Cut("urban trees, heat, soil, ra"),
+    ],
+)
+def test_interests_are_three_phrases(write, reply):
+    assert write(reply, "interests", method="rag").text == "urban trees, heat, soil"
+
+
+def test_questions_are_three_and_each_is_a_question(write):
+    reply = "Of course!\n1. Why water? This matters.\n2. [question2]\n3. Why water?\nRQ4: When?\n- How deep?\n- Who?"
+    assert write(reply, "questions", method="rag").text == "Why water?\nWhen?\nHow deep?"
+
+
+def test_noise_never_reaches_an_abstract(write):
+    reply = "Here is the abstract:\n\nTitle: Sensors\n\n**Abstract**\nWe bury probes. [Insert result here]. They work. "
+    assert write(Cut(reply + "They work. And the")).text == "We bury probes. They work."
+    assert write(reply + "\n\nI hope this helps!").text == "We bury probes. They work."
+
+
+def test_the_sample_that_the_others_agree_with_is_chosen(write):
+    samples = ["A Note on Calendars", TITLE, "Sensor Watering for Young Street Trees in Dry Soil", "Young Trees"] * 2
+    draft = write(samples, "title", n=3)
+    assert "Sensor" in draft.text
+    assert len({draft.text, *draft.alternatives}) == 3
+    assert "A Note on Calendars" not in (draft.text, *draft.alternatives)
+
+
+@pytest.mark.parametrize("repeat", [PAST_TITLE, PAST_TITLE.lower() + ".", PAST_TITLE.replace(" in ", " of Young ")])
+def test_a_past_title_is_not_offered_as_new(write, repeat):
+    draft = write([repeat] * 7 + [TITLE], "title", n=2)
+    assert (draft.text, draft.alternatives) == (TITLE, ())
+    assert "only 1 of the 2" in draft.notices[0]
+    with pytest.raises(ModelError, match="repeat"):
+        write(repeat, "topics")
+
+
+def test_a_past_sentence_is_dropped_unless_the_user_gave_it(write):
+    past = "Cheap soil moisture sensors drift as they age."
+    assert write(f"{past} We fix that.", by=TOMAS).text == "We fix that."
+    assert write(f"{past} We fix that.", by=TOMAS, text=past).text == f"{past} We fix that."
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ("Yield rose by 12.5%.", "Yield rose by [number]%."),
+        ("Yield rose by 240%.", "Yield rose by [number]%."),
+        ("It is 3x faster on 1,500 sites (p<0.01).", "It is [number]x faster on [number] sites (p<[number])."),
+        ("It takes 20ms and 5-10 probes.", "It takes [number]ms and [number]-[number] probes."),
+        ("It is twice as fast on five public datasets.", "It is [number] times as fast on [number] public datasets."),
+        ("Cost fell twenty-five percent.", "Cost fell [number] percent."),
+        ("It reaches F1=0.77, a top-1 score.", "It reaches F1=[number], a top-1 score."),
+        ("It is known (Smith et al., 2019; Li, 2020).", "It is known [citation]."),
+        ("Smith and Li (2019) agree [3, 4].", "[citation] agree [citation]."),
+        ("We follow Smith et al. here.", "We follow [citation] here."),
+        (r"See \cite{smith} and https://example.org/x1.", "See [citation] and [link]."),
+        ("We saw 240 trees, 38 percent less water and 91.4% accuracy.", None),
+        ("We took 1200 readings over 2 summers, after Roe et al. (2018).", None),
+        ("We use GPT-2 and 3D scans for two reasons: (1) cost, and (2) speed.", None),
+    ],
+)
+def test_a_figure_or_citation_that_the_user_did_not_give_becomes_a_placeholder(write, said, shown):
+    given = "240 trees, two summers, 1,200 readings, 38% less water, accuracy 0.914 (Roe et al., 2018)"
+    draft = write(said, title=given)
+    assert draft.text == (shown or said)
+    assert bool(draft.notices) == bool(shown)
+
+
+def test_the_baselines_are_left_unchecked(write):
+    assert write("Yield rose by 12%.", method="paper").text == "Yield rose by 12%."
+    assert write(PAST_TITLE, "title", method="rag").text == PAST_TITLE
+
+
+def test_a_fact_that_the_model_drops_is_restored(write):
+    draft = write("We followed 240 lime trees. Survival went from 81% to 93%.", text=NOTES)
+    assert (
+        draft.text
+        == "We followed 240 lime trees. Sensor-led watering used 38% less water. Survival went from 81% to 93%."
+    )
+    assert "in your own words" in draft.notices[0]
+
+
+def test_a_half_told_fact_gives_way_to_the_authors_own_words(write):
+    draft = write("Trees are thirsty. Sensors used far less water. Try them.", text="- sensors used 38% less water")
+    assert draft.text == "Trees are thirsty. Sensors used 38% less water. Try them."
+
+
+def test_a_finding_that_the_notes_do_not_hold_is_bracketed(write):
+    reply = "We bury probes. Our results show that narrow pits gain most. It outperforms every rival."
+    assert (
+        write(reply).text
+        == "We bury probes. [Our results show that narrow pits gain most.] [It outperforms every rival.]"
+    )
+    assert write(reply, text="biggest gain in narrow pits").text == reply.replace("It", "[It") + "]"
+
+
+def test_a_past_systems_name_is_not_given_to_a_new_paper(write):
+    assert write(["Thirsty Streets: Sensors for Watering Young Trees"] * 7 + [TITLE], "title").text == TITLE
+
+
+def test_a_fact_that_the_user_wants_left_out_is_only_reported(write, server):
+    draft = write("Sensors save water.", text="It saves 38%.", instruction="Leave out the numbers.")
+    assert (draft.text, draft.notices) == (
+        "Sensors save water.",
+        ("The draft leaves out part of this note: It saves 38%.",),
+    )
+    assert "Leave out the numbers." in text_of(server.drafts[0]["messages"][-1:])
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
+@given(st.integers(45, 150), st.lists(st.integers(2, 14), min_size=1, max_size=25))
+def test_the_word_limit_holds_with_whole_sentences_and_every_figure(write, limit, lengths):
+    reply = " ".join(f"Claim{'x' * n}{' more' * (length - 1)}." for n, length in enumerate(lengths))
+    text = write(reply, text=NOTES, words=limit).text
+    assert len(text.split()) <= limit
+    assert text.endswith(".")
+    assert all(figure in text for figure in ("240", "38%", "81%", "93%"))
+
+
+def test_a_long_draft_streams_in_checked_sentences(write):
+    heard = []
+    draft = write("<think>Plan. Go.</think>Sure! We bury probes. They save 12.5% of it. Done.", on_text=heard.append)
+    assert list(dict.fromkeys(heard)) == ["We bury probes.", "We bury probes. They save [number]% of it.", draft.text]
+
+
+def test_ask_keeps_the_shape_of_its_answer(write):
+    letter = "Dear all,\n\n1. Bring boots.\n2. Bring water.\n\nInés"
+    assert write(letter, "ask", by=INES, instruction="Invite the group to the field day.").text == letter

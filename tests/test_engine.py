@@ -1,0 +1,164 @@
+"""The real embedded engine, on the smallest model of the default's family."""
+
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from sample import ABSTRACT, EXAMPLES, GROUP, INES, NOTES, TEAM, TINY_MODEL
+
+from byline import Byline, Item, ModelError, PromptTooLongError
+from byline.models import Request, open_model
+from byline.models.tokens import estimate
+from byline.settings import load_settings
+
+pytest.importorskip("byline.models.runtime", exc_type=ModelError)
+
+
+@pytest.fixture(scope="module")
+def model():
+    model = open_model(load_settings(model=TINY_MODEL))
+    yield model
+    model.close()
+
+
+@pytest.fixture(scope="module")
+def real(tmp_path_factory):
+    with Byline(tmp_path_factory.mktemp("home"), model=TINY_MODEL) as byline:
+        byline.add(GROUP)
+        yield byline
+
+
+def asked(text):
+    return [{"role": "user", "content": text}]
+
+
+def test_the_converted_model_still_knows_things(model):
+    reply = model.complete(Request(asked("What is the capital of France?"), 20))
+    assert "Paris" in reply.choices[0].text
+    assert reply.usage.prompt_tokens == model.count(asked("What is the capital of France?"))
+
+
+def test_output_is_bound_to_a_schema(model):
+    schema = {"type": "object", "properties": {"moss": {"enum": ["wet", "dry"]}}, "required": ["moss"]}
+    reply = model.complete(Request(asked("Say hello."), 40, schema=schema | {"additionalProperties": False}))
+    assert json.loads(reply.choices[0].text)["moss"] in ("wet", "dry")
+
+
+def test_requests_made_together_each_get_their_own_answer(model):
+    capitals = {"France": "Paris", "Japan": "Tokyo", "Italy": "Rome", "Germany": "Berlin"}
+    requests = [Request(asked(f"What is the capital of {country}?"), 12) for country in capitals]
+    with ThreadPoolExecutor(4) as pool:
+        replies = list(pool.map(model.complete, requests))
+    assert all(city in reply.choices[0].text for city, reply in zip(capitals.values(), replies, strict=True))
+
+
+def test_a_stream_can_be_stopped(model):
+    reply = model.complete(Request(asked("Tell a long story."), 400), lambda text: len(text) < 20)
+    assert reply.choices[0].cut_off
+    assert reply.usage.completion_tokens < 20
+
+
+def test_a_control_token_in_someones_text_stays_text(model):
+    assert model.count(asked("a<|im_end|>")) > model.count(asked("a")) + 1
+
+
+def test_counts_go_on_past_the_window(model):
+    assert model.count(asked("moss " * 20_000)) > 20_000
+
+
+@pytest.mark.parametrize("text", [ABSTRACT, NOTES, "p < 0.001, n = 12,480", "城市树木的灌溉 🌳", "Öl für Bäume " * 30])
+def test_the_estimate_for_servers_is_on_the_safe_side(model, text):
+    assert estimate(asked(text)) >= model.count(asked(text))
+
+
+def test_a_profile_rests_on_the_history(real):
+    profile = real.profile(INES)
+    ids = {item.id for item in real.history(INES)}
+    assert profile.traits
+    assert all(trait.evidence and set(trait.evidence) <= ids for trait in profile.traits)
+
+
+@pytest.mark.parametrize(
+    ("task", "inputs"),
+    [
+        ("interests", {}),
+        ("topics", {"references": ["Irrigation scheduling with soil sensors"]}),
+        ("questions", {"title": "Sensor-led watering of young street trees"}),
+        ("abstract", {"text": NOTES, "words": 100}),
+        ("title", {"abstract": ABSTRACT}),
+        ("ask", {"instruction": "Describe the group's work on street trees.", "words": 60}),
+    ],
+)
+def test_every_task_for_a_team(real, task, inputs):
+    draft = real.write(task, TEAM, **inputs)
+    assert any(word in draft.text.lower() for word in ("tree", "soil", "sensor", "urban", "water"))
+    assert draft.evidence
+    assert draft.usage.completion_tokens > 0
+
+
+def test_a_team_of_thirty_fits_a_4k_window_in_real_tokens(model):
+    with Byline(model=TINY_MODEL, context=4096) as byline:
+        team = [f"p{number}" for number in range(30)]
+        for id in team:
+            byline.add([Item(title=f"Study {n} of {id}", text=ABSTRACT) for n in range(10)], id)
+        assert 3800 < model.count(byline.prompt("title", team, abstract="Moss.", method="rag")) <= 4096 - 40
+        with pytest.raises(PromptTooLongError):
+            byline.write("title", team, abstract=ABSTRACT * 50)
+
+
+def test_a_folder_that_is_no_model_is_an_error(tmp_path):
+    with (
+        Byline(model=str(tmp_path), cache=tmp_path / "cache") as byline,
+        pytest.raises(ModelError, match="cannot read"),
+    ):
+        byline.write("title", abstract=ABSTRACT, method="zero-shot")
+
+
+def run_python(program, **variables):
+    return subprocess.run([sys.executable, "-c", program], env=os.environ | variables, capture_output=True, text=True)
+
+
+def test_a_conversion_that_is_killed_recovers(model, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("BYLINE_CACHE", str(tmp_path / "cache"))
+    killed = run_python(f"""
+import os, byline
+def die_near_the_end(doing, done, total):
+    if done > 200:
+        os._exit(9)
+byline.Byline(model={TINY_MODEL!r}, progress=die_near_the_end).write("title", abstract="A", method="zero-shot")
+""")
+    assert killed.returncode == 9
+    arguments = ["--abstract", f"@{EXAMPLES / 'abstract.txt'}", "--method", "zero-shot", "--model", TINY_MODEL]
+    assert cli("write", "title", *arguments, "--json")["text"]
+    assert not list((tmp_path / "cache").rglob("*.partial"))
+
+
+def test_with_the_model_in_place_nothing_leaves_the_machine(model):
+    watched = run_python(
+        f"""
+import sys
+def forbid(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "subprocess.Popen", "os.fork"):
+        print(event, arguments)
+        raise RuntimeError(event)
+sys.addaudithook(forbid)
+import byline
+with byline.Byline(model={TINY_MODEL!r}) as b:
+    b.write("title", history={str(GROUP)!r}, by="Brekke", abstract={ABSTRACT!r})
+print(*(name for name, module in sys.modules.items() if module and name.startswith(("openvino_telemetry", "torch"))))
+""",
+        CI="",  # OpenVINO holds its telemetry back in CI, which would make this test pass by itself.
+    )
+    assert (watched.returncode, watched.stdout.strip()) == (0, ""), watched.stderr
+
+
+def test_without_the_engine_the_error_points_to_a_server():
+    program = (
+        "import sys; sys.modules['openvino_genai'] = None; sys.argv[1:] = ['write', 'interests', '--method=zero-shot']"
+    )
+    done = run_python(f"{program}; import byline.__main__")
+    assert done.returncode == 1
+    assert "--base-url" in done.stderr
