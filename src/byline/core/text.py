@@ -23,7 +23,7 @@ STOP_WORDS = frozenset(
     re.findall(
         r"\w+",
         """a about above across after again against all also am among an and any are as at be because been before
-        being below between both but by can could d did do does doing down during each few for from further
+        being below between both but by can could d did do does doing down during each et al few for from further
         had has have having he her here hers him his how however i if in into is it its itself just ll m may
         me might more most much must my no nor not of off on once only or other our ours out over own re s
         same she should so some such t than that the their them then there these they this those through

@@ -14,6 +14,7 @@ from byline.core.progress import Progress
 from byline.models.engine import Engine
 from byline.models.protocol import Choice, OnText, Reply, Request
 from byline.models.runtime import genai
+from byline.models.tokens import estimate
 from byline.models.weights import prepare, trained_window
 
 _DEFAULT_WINDOW = 8192  # Models trained on far more would take minutes and gigabytes to read that much.
@@ -32,15 +33,17 @@ class EmbeddedModel:
         self._closed = False
         self._lock = threading.Lock()
         try:
-            trained = trained_window(self._folder) or context or _DEFAULT_WINDOW
+            wanted = context or _DEFAULT_WINDOW
+            wanted = min(wanted, trained_window(self._folder) or wanted)
             self._tokenizer = genai.Tokenizer(self._folder)
-            self.count([{"role": "user", "content": "?"}])
+            # A tokenizer cuts in silence at a length of its own, which the window must not pass.
+            self.window = min(wanted, int(self._encode([{"role": "user", "content": "a " * wanted}]).size))
         except (RuntimeError, ValueError) as error:
             raise self._unreadable() from error
-        self.window = min(context or _DEFAULT_WINDOW, trained)
 
     def count(self, messages: Sequence[Message]) -> int:
-        return int(self._encode(messages).size)
+        tokens = int(self._encode(messages).size)
+        return tokens if tokens < self.window else max(tokens, estimate(messages))
 
     def complete(self, request: Request, on_text: OnText | None = None) -> Reply:
         prompt = self._encode(request.messages, request.opening)
@@ -81,8 +84,7 @@ class EmbeddedModel:
         # A space keeps "<|im_end|>" in someone's text from ending their turn.
         turns = [{**message, "content": _CONTROL_TOKEN.sub("< ", message["content"])} for message in messages]
         text = self._tokenizer.apply_chat_template(turns, add_generation_prompt=True) + opening
-        # Without max_length, the tokenizer cuts a long text in silence.
-        return self._tokenizer.encode(text, add_special_tokens=False, max_length=2**30).input_ids
+        return self._tokenizer.encode(text, add_special_tokens=False).input_ids
 
     def _decode(self, request: Request, tokens: list[int]) -> str:
         return request.opening + str(self._tokenizer.decode(tokens) if tokens else "")

@@ -19,6 +19,8 @@ def prepare(name: str, cache: Path, progress: Progress) -> Path:
     local = Path(name).expanduser()
     if (local / _ENGINE_FILE).exists():
         return local
+    if name.startswith((".", "/", "~")) and not local.exists():
+        raise ModelError(f"The model {name} does not exist. Check the path.")
     ready = cache / "models" / _folder_name(name, local)
     if ready.exists():
         return ready
@@ -64,7 +66,10 @@ def _download(name: str) -> Path:
         if (source / _ENGINE_FILE).exists():
             return Path(snapshot_download(name, allow_patterns=["openvino_*"]))
         check_convertible(name, source)
-        return Path(snapshot_download(name, allow_patterns=["model*.safetensors"]))
+        source = Path(snapshot_download(name, allow_patterns=["model*.safetensors"]))
+        for leftover in source.parent.parent.glob("blobs/*.incomplete"):  # Of a download that was killed.
+            leftover.unlink(missing_ok=True)
+        return source
     except ModelError:
         raise
     except Exception as error:  # The hub's client lets its transport's errors through.

@@ -24,9 +24,9 @@ _ASKED: dict[Facet, tuple[str, int]] = {
     "interests": ("the main subjects of the pieces, in their own words, two or three words each", 4),
     "keywords": ("technical terms that the writer uses", 5),
     "topics": ("specific problems that the writer returns to, in a few words each", 3),
-    "style": ("a few words on how the writer builds sentences", 1),
-    "tone": ("one or two adjectives", 1),
-    "patterns": ("a few words on how the pieces usually begin or are laid out", 1),
+    "style": ("how the sentences are written, such as concise, detailed or conversational", 1),
+    "tone": ("such as formal, technical, warm or playful", 1),
+    "patterns": ("how the pieces usually open, such as with a problem, a question or a greeting", 1),
 }
 _SAMPLE_WORDS = 400
 _TRAIT_CHARACTERS = 70
@@ -124,7 +124,7 @@ def _supported(
                 evidence = _items_about(key, history)
             else:
                 # A small model often gives a word from a title where a manner was asked for.
-                cited = [] if key <= title_terms else numbers
+                cited = [] if 2 * len(key & title_terms) > len(key) else numbers
                 evidence = tuple(item.id for number, item in enumerate(sample, 1) if number in cited)
             if key and evidence and key not in seen:
                 seen.add(key)

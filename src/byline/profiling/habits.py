@@ -103,9 +103,11 @@ def _phrases(history: History) -> tuple[str, ...]:
 
 
 def _runs(text: str) -> Iterator[str]:
-    """Two or three telling words in a row."""
+    """The last two or three of some telling words in a row, since a noun phrase ends where such a run does."""
     run: list[str] = []
-    for token in re.findall(r"\w[\w'’-]*|[^\w ]", text.lower()):
-        is_telling = token[0].isalpha() and token.replace("’", "'").partition("'")[0] not in STOP_WORDS
-        run = [*run[-2:], token] if is_telling else []
-        yield from (" ".join(run[start:]) for start in range(len(run) - 1))
+    for token in re.findall(r"\w[\w'’-]*|[^\w ]", f"{text.lower()}."):
+        if token[0].isalpha() and token.replace("’", "'").partition("'")[0] not in STOP_WORDS:
+            run.append(token)
+        else:
+            yield from (" ".join(run[-size:]) for size in (2, 3) if len(run) >= size)
+            run = []

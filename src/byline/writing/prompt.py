@@ -56,7 +56,7 @@ def compose(task: Task, inputs: Inputs, team: Team, method: Method, model: Model
     fitted = most_that_fit(len(pieces), lambda n: model.count(layout(task, request, team, pieces[:n])) <= room)
     if fitted < 0:
         raise PromptTooLongError(
-            f"The input is too long: it takes {model.count(layout(task, request, team, [])):,} tokens and the "
+            f"The input is too long: it takes about {model.count(layout(task, request, team, [])):,} tokens and the "
             f"reply needs {model.window - room:,}, but the model's context window holds {model.window:,}. "
             "Shorten it, or give a larger window with --context."
         )

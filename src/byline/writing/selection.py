@@ -10,6 +10,7 @@ from byline.writing.figures import has_placeholder
 from byline.writing.prompt import Prompt
 
 _HABIT_WEIGHT = 0.35
+_BORROWED = 0.5
 _PRIOR_ITEMS = 2
 _SHORTEST_CLAUSE = 5
 _ALIKE = 0.75
@@ -19,10 +20,14 @@ def best_first(candidates: Sequence[str], prompt: Prompt) -> list[str]:
     """By the word overlap that each can expect with what the authors would have written."""
     votes = Counter(word for candidate in candidates for word in set(words(candidate)))
     carried = _carried_words(prompt)
+    given = set(terms(prompt.inputs.everything))
     usual_length = _usual_length(prompt) or votes.total() / len(candidates)
 
     def chance(word: str) -> float:
-        return (1 - _HABIT_WEIGHT) * votes[word] / len(candidates) + _HABIT_WEIGHT * carried.get(word, 0)
+        # A subject that is not in the input was most likely borrowed from an example.
+        is_borrowed = bool(prompt.task.needs_one_of) and not given.issuperset(terms(word))
+        agreement = votes[word] / len(candidates) * (_BORROWED if is_borrowed else 1)
+        return (1 - _HABIT_WEIGHT) * agreement + _HABIT_WEIGHT * carried.get(word, 0)
 
     def merit(candidate: str) -> tuple[bool, float]:
         said = words(candidate)
