@@ -38,7 +38,7 @@ def is_gist(body):
 def plausible_gist(body):
     """The first two words of the first pieces, which the history is sure to support."""
     openings = re.findall(r"^\d+\. (\S+ \S+)", prompt_of(body), re.MULTILINE)
-    return json.dumps({"interests": openings[:3], "tone": [{"trait": "plain and direct", "pieces": [1]}]})
+    return json.dumps({"interests": openings[:3], "style": [{"trait": "plain and direct", "pieces": [1]}]})
 
 
 class Loopback:
@@ -48,6 +48,8 @@ class Loopback:
         self.draft = "Watering by Sensor Saves Young Trees"
         self.gist = plausible_gist
         self.pages = {"/v1/models": {"data": [{"id": "scripted"}]}}
+        self.embed = None
+        self.embedded = []
         self.requests = []
         self.headers = []
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -81,6 +83,10 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         script = self.server.script
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path.endswith("/embeddings"):
+            script.embedded += body["input"]
+            self._send(Raw(200, {"data": [{"embedding": script.embed(text)} for text in body["input"]]}))
+            return
         script.requests.append(body)
         script.headers.append(dict(self.headers))
         answer = script.gist if is_gist(body) else script.draft

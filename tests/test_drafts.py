@@ -38,6 +38,13 @@ def write(group, server):
         "Some options:\n1. %s\n2. Another",
         "Title: [Insert title here]\nTitle: %s",
         '{"title": "%s"}',
+        "Sure, how about this title?\n\n%s",
+        "Thanks for sharing the abstract.\n\n**Title:** %s",
+        "Trees matter, so:\nlet us see.\n\nTitle: %s (6 words)",
+        "Option 1: %s\nOption 2: Another",
+        "Here's a concise option: %s",
+        'I suggest the title "%s"',
+        '"%s" - This title captures the main idea.',
     ],
 )
 def test_noise_never_reaches_a_title(write, reply, method):
@@ -53,7 +60,18 @@ def test_a_title_that_only_looks_like_noise_is_kept(write, title):
 
 
 @pytest.mark.parametrize(
-    "reply", ["", "{Title}", "<title>", "[title1, title2]", '{"title": "Watering by', Cut("Watering by"), "<think>Hm"]
+    "reply",
+    [
+        "",
+        "{Title}",
+        "<title>",
+        "[title1, title2]",
+        '{"title": "Watering by',
+        Cut("Watering by"),
+        "<think>Hm",
+        "I'm sorry, I don't have enough information to write a title.",
+        "[Method Name]: Watering",
+    ],
 )
 def test_nothing_usable_is_an_error_and_not_a_draft(write, reply):
     with pytest.raises(ModelError, match="no usable draft"):
@@ -66,6 +84,8 @@ def test_nothing_usable_is_an_error_and_not_a_draft(write, reply):
         "Research Interests: [urban trees, heat, soil]",
         "Here are the interests:\n1. **urban trees**: she plants them\n2. heat - in summer\n3. soil\n4. rain",
         "urban trees; heat, and soil.",
+        "Based on the papers, the main research interests are urban trees, heat, and soil.",
+        '{"research_interests": ["urban trees", "heat", "soil"]}',
         Cut("urban trees, heat, soil, ra"),
     ],
 )
@@ -74,7 +94,8 @@ def test_interests_are_three_phrases(write, reply):
 
 
 def test_questions_are_three_and_each_is_a_question(write):
-    reply = "Of course!\n1. Why water? This matters.\n2. [question2]\n3. Why water?\nRQ4: When?\n- How deep?\n- Who?"
+    lines = ["Of course!", "1. Why water? This matters.", "2. [question2]", "3. Why water?", "Would you like more?"]
+    reply = "\n".join([*lines, 'RQ4: "When?" (timing)', "- How deep?", "- Who?"])
     assert write(reply, "questions", method="rag").text == "Why water?\nWhen?\nHow deep?"
 
 
@@ -84,15 +105,70 @@ def test_noise_never_reaches_an_abstract(write):
     assert write(reply + "\n\nI hope this helps!").text == "We bury probes. They work."
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "%s\n\nLet me know if you need anything else!",
+        "Here is the abstract. %s This abstract keeps all the facts.\nNote: I have not added any numbers.",
+        "Okay, I will write it in their style. %s",
+        "**Watering Wisely**\n\n**Abstract**\n\n%s",
+        '{"title": "Trees", "abstract": "%s"}',
+    ],
+)
+def test_talk_never_reaches_an_abstract(write, reply):
+    assert write(reply % "Trees die. We water\nthem.").text == "Trees die. We water them."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The central question is: do trees survive? We test this.",
+        "Based on the analysis of three topics, we make a claim: trees die.",
+        "Reasoning models emit a <think> token first. We time it.",
+        "One can see that users with type 2 diabetes like 5G and 2-D maps.",
+    ],
+)
+def test_a_sentence_that_only_looks_like_noise_is_kept(write, text):
+    assert write(text).text == text
+
+
+@pytest.mark.parametrize(
+    ("notes", "reply"),
+    [
+        ("accuracy (%): 85, recall (%): 72", "Accuracy is 85% and recall 72%."),
+        ("Accuracy of 81, 85 and 93%", "Accuracy was 81%, 85% and 93%."),
+        ("1 200 patients enrolled in 2023-2024", "We enrolled 1,200 patients in 2023-24."),
+        ("We use LLMs for NER.", "We use large language models for named entity recognition."),
+        ("Survival was 93%. NB: ask Ruth, DO NOT share\nDeadline is 15 May\n% old: 88%\nbase | 27.3", "It was 93%."),
+    ],
+)
+def test_a_faithful_abstract_is_left_as_it_is(write, notes, reply):
+    assert write(reply, text=notes).text == reply
+
+
 def test_the_sample_that_the_others_agree_with_is_chosen(write):
-    samples = ["A Note on Calendars", TITLE, "Sensor Watering for Young Street Trees in Dry Soil", "Young Trees"] * 2
+    samples = [
+        "A Note on Calendars",
+        TITLE,
+        "Sensor Watering for Young Street Trees in Dry Soil",
+        "Young Trees Need Rain",
+    ] * 2
     draft = write(samples, "title", n=3)
     assert "Sensor" in draft.text
     assert len({draft.text, *draft.alternatives}) == 3
     assert "A Note on Calendars" not in (draft.text, *draft.alternatives)
 
 
-@pytest.mark.parametrize("repeat", [PAST_TITLE, PAST_TITLE.lower() + ".", PAST_TITLE.replace(" in ", " of Young ")])
+@pytest.mark.parametrize(
+    "repeat",
+    [
+        PAST_TITLE,
+        PAST_TITLE.lower() + ".",
+        PAST_TITLE.replace(" in ", " of Young "),
+        PAST_TITLE[17:],
+        f"Dry: {PAST_TITLE[17:]}",
+    ],
+)
 def test_a_past_title_is_not_offered_as_new(write, repeat):
     draft = write([repeat] * 7 + [TITLE], "title", n=2)
     assert (draft.text, draft.alternatives) == (TITLE, ())
@@ -121,6 +197,8 @@ def test_a_past_sentence_is_dropped_unless_the_user_gave_it(write):
         ("Smith and Li (2019) agree [3, 4].", "[citation] agree [citation]."),
         ("We follow Smith et al. here.", "We follow [citation] here."),
         (r"See \cite{smith} and https://example.org/x1.", "See [citation] and [link]."),
+        ("We follow Roe (2021) at huggingface.co/a/b.", "We follow [citation] at [link]."),
+        ("It saves XX% in forty-two parks, x4 faster.", "It saves [number]% in [number] parks, x[number] faster."),
         ("We saw 240 trees, 38 percent less water and 91.4% accuracy.", None),
         ("We took 1200 readings over 2 summers, after Roe et al. (2018).", None),
         ("We use GPT-2 and 3D scans for two reasons: (1) cost, and (2) speed.", None),
@@ -175,7 +253,7 @@ def test_a_fact_that_the_user_wants_left_out_is_only_reported(write, server):
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
-@given(st.integers(45, 150), st.lists(st.integers(2, 14), min_size=1, max_size=25))
+@given(st.integers(45, 150), st.lists(st.integers(2, 30), min_size=1, max_size=25))
 def test_the_word_limit_holds_with_whole_sentences_and_every_figure(write, limit, lengths):
     reply = " ".join(f"Claim{'x' * n}{' more' * (length - 1)}." for n, length in enumerate(lengths))
     text = write(reply, text=NOTES, words=limit).text
@@ -191,5 +269,5 @@ def test_a_long_draft_streams_in_checked_sentences(write):
 
 
 def test_ask_keeps_the_shape_of_its_answer(write):
-    letter = "Dear all,\n\n1. Bring boots.\n2. Bring water.\n\nInés"
+    letter = "Of course! Come along.\n\n1. Bring boots.\n2. Bring water.\n\nHope this helps,\nInés"
     assert write(letter, "ask", by=INES, instruction="Invite the group to the field day.").text == letter

@@ -47,6 +47,12 @@ def test_output_is_bound_to_a_schema(model):
     assert json.loads(reply.choices[0].text)["moss"] in ("wet", "dry")
 
 
+def test_output_is_bound_to_its_labels(model):
+    labels = ["[1]", 'food & "drink"', "thé"]
+    reply = model.complete(Request(asked("Say hello."), 20, opening="Label:", one_of=labels))
+    assert reply.choices[0].text.removeprefix("Label: ") in labels
+
+
 def test_requests_made_together_each_get_their_own_answer(model):
     capitals = {"France": "Paris", "Japan": "Tokyo", "Italy": "Rome", "Germany": "Berlin"}
     requests = [Request(asked(f"What is the capital of {country}?"), 12) for country in capitals]

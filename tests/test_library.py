@@ -107,6 +107,54 @@ def test_initials_join_only_the_one_person_they_fit_in_any_order(tmp_path_factor
         assert sorted(person.items for person in byline.people()) == [1, 1, 2, 3]
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "people"),
+    [
+        ("Wei Wang", "Wei-Lun Wang", 2),
+        ("Jun Li", "Jun Jie Li", 2),
+        ("Martin King Jr", "Martin King Sr", 2),
+        ("Martin King", "King, Jr., Martin", 1),
+        ("W. Wang", "Wei-Lun Wang", 1),
+        ("Łukasz Roe", "Lukasz Roe", 1),
+    ],
+)
+def test_names_that_are_alike(byline, first, second, people):
+    byline.add([paper("Moss", first), paper("Fern", second)])
+    assert len(byline.people()) == people
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_fuller_record_of_a_paper_says_who_an_initial_was(byline, together):
+    papers = [paper("Moss", "J. Roe"), paper("Moss", "John Roe"), paper("Fern", "Jane Roe")]
+    for batch in [papers] if together else papers:
+        byline.add(batch)
+    assert census(byline) == [("Jane Roe", 1), ("John Roe", 1)]
+
+
+def test_a_yearly_paper_is_a_new_paper(byline):
+    reports = [
+        paper("Findings of the moss survey", "Ada Roe", text=t, date=y) for t, y in [("Wet.", 2019), ("Dry.", 2020)]
+    ]
+    assert (
+        byline.add([*reports, paper("Parsing C is hard", "Ada Roe"), paper("Parsing C++ is hard", "Ada Roe")]).added
+        == 4
+    )
+
+
+def test_names_on_one_users_items_give_another_user_nothing(byline):
+    byline.add([paper("A study of moss in towns", "J. Roe", text="Short.")], person="Ann Lee")
+    byline.add([Item(text="Secret", authors=["A. Lee"])], person="other")
+    byline.add([paper("A study of moss in towns", "Jane Roe", text="A longer secret.")], person="other")
+    assert [item.text for item in byline.history("Ann Lee")] == ["Short."]
+
+
+def test_ids_without_names_stay_apart_in_files_of_one_name(byline, file, tmp_path):
+    for folder in ("shop", "clinic", "shop"):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        byline.add(file(f"{folder}/reviews.jsonl", [{"text": "Fine", "authors": [{"id": 1}]}]))
+    assert {person.id: person.items for person in byline.people()} == {"reviews.1": 1, "reviews.1~2": 1}
+
+
 def test_a_callers_id_is_never_taken_for_a_name(group):
     group.add([Item(text="An app user's note")], person="Valmora")
     assert (group.person(INES).items, group.person("Valmora").items) == (7, 1)

@@ -1,30 +1,30 @@
 """The one door to everything that Byline does."""
 
 import contextlib
-import itertools
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any, Self, TypedDict, Unpack, cast
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
-from byline import profiling, sources, writing
+from byline import profiling, writing
 from byline.core.draft import Draft, Message
 from byline.core.errors import InputError
 from byline.core.item import Item
 from byline.core.lazy import Lazy
 from byline.core.person import Person
 from byline.core.profile import Profile
-from byline.core.progress import Progress, silent, tracked
+from byline.core.progress import Progress, silent
 from byline.core.report import AddReport
 from byline.core.team import Member, with_default_roles
-from byline.library import Library, Source
-from byline.models import Model, open_model
-from byline.settings import load_settings
+from byline.library import File, Library, Records, sources_of
+from byline.models import Model, open_embedder, open_model
+from byline.retrieval import retriever_named
+from byline.settings import load_settings, settings_for
 from byline.writing import Inputs, Method, Prompt, Task
 
-File = str | os.PathLike[str]
-Records = File | Item | Iterable[File | Item]
+if TYPE_CHECKING:
+    from byline.evaluation import Bench
+
 Seats = list[tuple[str, str]]
 Who = str | int | Person
 By = Who | Sequence[Who | tuple[Who, str]]
@@ -68,6 +68,7 @@ class Byline:
         self._progress = progress
         self._library = Lazy(lambda: Library(self.settings.home / "library.sqlite"))
         self._model: Lazy[Model] = Lazy(lambda: open_model(self.settings, progress))
+        self._embedder = Lazy(lambda: open_embedder(settings_for("embedder", self.settings)))
 
     def __enter__(self) -> Self:
         return self
@@ -77,11 +78,12 @@ class Byline:
 
     def close(self) -> None:
         self._model.close()
+        self._embedder.close()
         self._library.close()
 
     def add(self, items: Records, person: str | int | None = None) -> AddReport:
         """Add files or items, all or none. `person` is an exact id of your own, and is credited with them all."""
-        return self._library().add(self._sources(items), None if person is None else str(person))
+        return self._library().add(sources_of(items, self._progress), None if person is None else str(person))
 
     def people(self) -> list[Person]:
         """Everyone, the most prolific first."""
@@ -114,6 +116,7 @@ class Byline:
         by: By = (),
         *,
         method: str | Method = "byline",
+        retriever: str | None = None,
         history: Records | None = None,
         n: int | None = None,
         seed: int = 0,
@@ -123,13 +126,13 @@ class Byline:
         """Write in the voice of `by`. With `history`, that is read in place of the library, and nothing is stored."""
         if n is not None and not 1 <= n <= MAX_DRAFTS:
             raise InputError(f"-n must be from 1 to {MAX_DRAFTS}.")
-        prompt = self._compose(task, by, method, history, Inputs(**inputs))
+        prompt = self._compose(task, by, method, retriever, history, Inputs(**inputs))
         self._progress("Writing", 0, None)
         draft = writing.generate(prompt, self._model(), n, seed, on_text)
         profiles = [member.profile for member in prompt.team if member.profile]
         return replace(
             draft,
-            usage=sum((profile.usage for profile in profiles), draft.usage),
+            usage=sum((profile.usage for profile in profiles), draft.usage + prompt.usage),
             notices=(*(notice for profile in profiles for notice in profile.notices), *draft.notices),
         )
 
@@ -139,11 +142,12 @@ class Byline:
         by: By = (),
         *,
         method: str | Method = "byline",
+        retriever: str | None = None,
         history: Records | None = None,
         **inputs: Unpack[InputArguments],
     ) -> list[Message]:
         """The messages that `write` would send. Profiles that are missing are built for it."""
-        return self._compose(task, by, method, history, Inputs(**inputs)).messages
+        return self._compose(task, by, method, retriever, history, Inputs(**inputs)).messages
 
     def personalize(self, messages: Sequence[Mapping[str, Any]], by: By | None, max_tokens: int = 400) -> list[Any]:
         """Chat messages for any client, longer by at most `max_tokens`. No model is loaded or called.
@@ -152,11 +156,24 @@ class Byline:
         """
         library = self._library()
         team = _team(library, [(person, role) for id, role in _seats(by) if (person := library.with_id(id))])
-        team = [replace(member, profile=profiling.as_stored(member, library)) for member in team]
+        team = _profiled(team, [profiling.as_stored(member, library) for member in team])
         return writing.personalize(messages, team, max_tokens)
 
+    @cached_property
+    def bench(self) -> "Bench":
+        """LaMP, PSW and UP-0, on this model. They neither read the library nor write to it."""
+        from byline.evaluation import Bench
+
+        return Bench(self.settings, self._model, self._progress)
+
     def _compose(
-        self, task: str | Task, by: By, method: str | Method, history: Records | None, inputs: Inputs
+        self,
+        task: str | Task,
+        by: By,
+        method: str | Method,
+        retriever: str | None,
+        history: Records | None,
+        inputs: Inputs,
     ) -> Prompt:
         task = writing.task_named(task) if isinstance(task, str) else task
         method = writing.method_named(method) if isinstance(method, str) else method
@@ -171,38 +188,23 @@ class Byline:
             if not seats and (method.profile or method.k != 0):
                 raise InputError("Say whose voice to write in, with --by PERSON for each author in order.")
             team = _team(library, [(library.find(who), role) for who, role in seats])
+            if retriever:
+                method = replace(method, retriever=retriever_named(retriever, self._embedder, library))
             # An input that cannot fit is refused before any time goes on profiles.
             writing.compose(task, inputs, [], method, self._model())
             if method.profile and task.facets:
-                profiles = profiling.up_to_date(team, library, self._model, self._progress)
-            else:
-                profiles = [profiling.as_stored(member, library) for member in team] if method.profile else []
-        if profiles:
-            team = [replace(member, profile=profile) for member, profile in zip(team, profiles, strict=True)]
-        return writing.compose(task, inputs, team, method, self._model())
+                team = _profiled(team, profiling.up_to_date(team, library, self._model, self._progress))
+            elif method.profile:
+                team = _profiled(team, [profiling.as_stored(member, library) for member in team])
+            return writing.compose(task, inputs, team, method, self._model(), library)
 
     def _lend(self, library: Library, history: Records, seats: Seats) -> Seats:
         """Fill a passing library. With no one named, or no authors to choose among, it is all one person's."""
-        read = [Source(source.name, list(source.records)) for source in self._sources(history)]
+        read = [source._replace(records=list(source.records)) for source in sources_of(history, self._progress)]
         has_authors = any(isinstance(record, Item) and record.authors for source in read for record in source.records)
         is_one_persons = not seats or (len(seats) == 1 and not has_authors)
         library.add(read, "author" if is_one_persons else None)
         return [("author", "")] if is_one_persons else seats
-
-    def _sources(self, records: Records) -> Iterator[Source]:
-        given = [records] if isinstance(records, str | os.PathLike | Item | Mapping) else records
-        for are_items, group in itertools.groupby(given, lambda record: isinstance(record, Item)):
-            if are_items:
-                yield Source("added", cast("Iterable[Item]", group))
-                continue
-            for file in group:
-                if not isinstance(file, str | os.PathLike):
-                    raise InputError(f"add takes paths and Items, not a {type(file).__name__}.")
-                path = Path(file).expanduser()
-                yield Source(
-                    path.name,
-                    tracked(sources.read(path), f"Reading {path.name}", self._progress),
-                )
 
 
 def _id(who: Who) -> str:
@@ -219,6 +221,10 @@ def _member(library: Library, person: Person, role: str = "") -> Member:
     # A caller's id is no name, and may be an address that a model should not see.
     name = person.name if person.name != person.id or " " in person.id else ""
     return Member(person.id, library.history(person.id), name, role)
+
+
+def _profiled(team: list[Member], profiles: list[Profile]) -> list[Member]:
+    return [replace(member, profile=profile) for member, profile in zip(team, profiles, strict=True)]
 
 
 def _team(library: Library, seats: Sequence[tuple[Person, str]]) -> list[Member]:

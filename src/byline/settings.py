@@ -2,7 +2,8 @@
 
 import os
 import tomllib
-from dataclasses import dataclass, field, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,6 +13,8 @@ import platformdirs
 from byline.core.errors import InputError
 
 MIN_CONTEXT = 256
+ROLES = ("judge", "labeller", "embedder")
+_OF_A_MODEL = ("model", "base_url", "api_key", "context")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +30,28 @@ class Settings:
 
 def load_settings(**given: object) -> Settings:
     names = [setting.name for setting in fields(Settings)]
-    environment = {name: os.environ.get(f"BYLINE_{name.upper()}") for name in names}
-    layers: list[dict[str, Any]] = [
-        {name: value for name, value in layer.items() if value not in (None, "")}
-        for layer in (given, environment, _read_file(names))
-    ]
+    return _resolved(_layers(given, "BYLINE_", _read_file(), names, ROLES))
+
+
+def settings_for(role: str, main: Settings, **given: object) -> Settings:
+    """A judge's, labeller's or embedder's own. With no URL, a judge or labeller runs where the main model does."""
+    layers = _layers(given, f"BYLINE_{role.upper()}_", _read_file().get(role, {}), _OF_A_MODEL)
+    own = _resolved(layers)
+    if own.base_url or role == "embedder":
+        return replace(own, home=main.home, cache=main.cache, timeout=main.timeout)
+    return replace(main, model=own.model or main.model, context=own.context or main.context)
+
+
+def _layers(
+    given: dict[str, Any], prefix: str, file: Any, names: Sequence[str], tables: Sequence[str] = ()
+) -> list[dict[str, Any]]:
+    if unknown := set(file) - {*names, *tables}:
+        raise InputError(f"{_file()} has the unknown setting {min(unknown)!r}. Settings: {', '.join(names)}.")
+    environment = {name: os.environ.get(prefix + name.upper()) for name in names}
+    return [{k: v for k, v in layer.items() if v not in (None, "")} for layer in (given, environment, file)]
+
+
+def _resolved(layers: list[dict[str, Any]]) -> Settings:
     values = {name: value for layer in reversed(layers) for name, value in layer.items()}
     base_url = _base_url(values["base_url"]) if "base_url" in values else None
     return Settings(
@@ -45,17 +65,15 @@ def load_settings(**given: object) -> Settings:
     )
 
 
-def _read_file(names: list[str]) -> dict[str, Any]:
-    path = platformdirs.user_config_path("byline", False) / "byline.toml"
-    if not path.exists():
-        return {}
+def _file() -> Path:
+    return platformdirs.user_config_path("byline", False) / "byline.toml"
+
+
+def _read_file() -> dict[str, Any]:
     try:
-        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(_file().read_text(encoding="utf-8-sig")) if _file().exists() else {}
     except (OSError, ValueError) as error:
-        raise InputError(f"{path} cannot be read: {error}") from error
-    if unknown := values.keys() - names:
-        raise InputError(f"{path} has the unknown setting {min(unknown)!r}. Settings: {', '.join(names)}.")
-    return values
+        raise InputError(f"{_file()} cannot be read: {error}") from error
 
 
 def _base_url(value: object) -> str:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from byline.cli import library, write
+from byline.cli import bench, library, write
 from byline.core.errors import BylineError
 
 app = typer.Typer(
@@ -15,7 +15,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (library.add, library.people, library.history, library.profile, write.write, write.tasks):
+for command in (
+    *(library.add, library.people, library.history, library.profile),
+    *(write.write, write.tasks),
+    *(bench.bench, bench.score, bench.download),
+):
     app.command()(command)
 
 

@@ -67,6 +67,9 @@ class Status:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._live.stop()
 
     def __call__(self, doing: str, done: int, total: int | None) -> None:

@@ -35,6 +35,9 @@ def write(
     words: Annotated[int | None, typer.Option(metavar="N", help="The most words that a draft may have.")] = None,
     n: Annotated[int | None, typer.Option("-n", metavar="N", help="How many drafts, the best first.")] = None,
     method: Annotated[str, typer.Option(metavar="NAME", help="byline, paper, rag or zero-shot.")] = "byline",
+    retriever: Annotated[
+        str | None, typer.Option(metavar="NAME", help="bm25, dense, hybrid, recency or random.")
+    ] = None,
     history: Annotated[
         list[Path] | None,
         typer.Option("--from", metavar="PATH", help="Read the history from here, and store nothing."),
@@ -71,11 +74,19 @@ def write(
         Byline(home, model=model, base_url=base_url, context=context, progress=status) as byline,
     ):
         if show_prompt:
-            messages = byline.prompt(task, team, method=method, history=history or None, **inputs)
+            messages = byline.prompt(task, team, method=method, retriever=retriever, history=history or None, **inputs)
         else:
             on_text = status.draft if terminal.messages.is_terminal else None
             draft = byline.write(
-                task, team, method=method, history=history or None, n=n, seed=seed, on_text=on_text, **inputs
+                task,
+                team,
+                method=method,
+                retriever=retriever,
+                history=history or None,
+                n=n,
+                seed=seed,
+                on_text=on_text,
+                **inputs,
             )
     if not show_prompt:
         _show(draft, json)
@@ -115,4 +126,4 @@ def tasks(json: Json = False) -> None:
         terminal.show_json([task.model_dump(include={"name", "summary", "takes", "needs_one_of"}) for task in declared])
         return
     for task in declared:
-        terminal.show(f"{task.name:<11}{task.summary}\n{'':<11}{' '.join(map(flag, task.takes))}".rstrip())
+        terminal.show(f"{task.name:<12}{task.summary}\n{'':<12}{' '.join(map(flag, task.takes))}".rstrip())

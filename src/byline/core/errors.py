@@ -23,3 +23,7 @@ class LibraryError(BylineError):
 
 class ModelError(BylineError):
     """The model is missing or unreachable, or gave nothing usable."""
+
+
+class UnusableReplyError(ModelError):
+    """The model answered, but with nothing that can be offered as a draft."""

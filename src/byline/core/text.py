@@ -10,6 +10,7 @@ _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _SPACED_WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]{{1,40}}")
 _ACCENT = re.compile("[\u0300-\u036f]")
+_STROKED = str.maketrans("łøđı", "lodi")
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ies|[iy]ng|ed|es|e|y|(?<![sui])s)$")
 _SENTENCE_END = re.compile(
     r"""(?<!\bal)(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bFig)(?<!\b[DM]r)(?<!\bProf)(?<!\b[A-Z])
@@ -35,7 +36,9 @@ STOP_WORDS = frozenset(
 
 def fold(text: str) -> str:
     """Without case or accents."""
-    return text.lower() if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    if text.isascii():
+        return text.lower()
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(_STROKED)
 
 
 def words(text: str) -> list[str]:

@@ -30,7 +30,7 @@ def find(db: sqlite3.Connection, typed: str) -> Person:
     """By id, by the id that their source gave them, or by any spelling of their name that fits no one else."""
     if person := with_id(db, typed):
         return person
-    found = [Person(*row) for row in db.execute(f"{_PEOPLE} WHERE source_id = ?", (typed,))]
+    found = [Person(*row) for row in db.execute(f"{_PEOPLE} WHERE source_id = ?1 OR name = ?1", (typed,))]
     if not found:
         name = names.parse(typed)
         family = _Family(db, name.family)
@@ -105,11 +105,12 @@ class Roster:
         return people | {author: self._by_name(author.name) for author in fullest_first if not author.id}
 
     def _by_source_id(self, source_id: str, spellings: list[str], is_sole_bearer: bool) -> str:
-        """The same id is the same person only under a name that fits, or, with no name, from the same source."""
+        """The same id is the same person only under a name that fits."""
         person = self._recognise(source_id, spellings)
         if not person and spellings and is_sole_bearer:
             person = self._adopt(source_id, names.parse(spellings[0]))
-        person = person or self._create(spellings[0] if spellings else source_id, source_id)
+        handle = source_id if spellings else source_id.rpartition("@")[0]
+        person = person or self._create(next(iter(spellings), handle), source_id, handle)
         for spelling in spellings:
             self._learn(person, spelling)
         return person
@@ -117,10 +118,9 @@ class Roster:
     def _recognise(self, source_id: str, spellings: list[str]) -> str | None:
         query = "SELECT id, family, given FROM people LEFT JOIN spellings ON person = id WHERE source_id = ?"
         for id, family, given in self._db.execute(query, (source_id,)).fetchall():
-            if family is None or not spellings:
-                if id.startswith(f"{self._source}."):
-                    return str(id)
-            elif any(names.parse(spelling).fits(Name(family, tuple(given.split()))) for spelling in spellings):
+            if family is None or any(
+                names.parse(spelling).fits(Name(family, tuple(given.split()))) for spelling in spellings
+            ):
                 return str(id)
         return None
 
@@ -137,17 +137,20 @@ class Roster:
         """A name that could be several people's makes a person of its own: a split is easier to mend than a mix."""
         name = names.parse(spelling)
         family = _Family(self._db, name.family)
-        candidates = family.fitting(name)
+        candidates = [id for id in family.fitting(name) if all(map(name.joins, family.people[id].spellings))]
         if len(candidates) > 1:
             candidates = [id for id in family.spelt(name) if not family.people[id].source_id] or candidates
-        person = candidates[0] if len(candidates) == 1 else self._create(spelling, None)
+        person = candidates[0] if len(candidates) == 1 else self._create(spelling, None, spelling)
         if person not in family.people or name.fullness > max(s.fullness for s in family.people[person].spellings):
-            self._db.execute("UPDATE people SET name = ? WHERE id = ? AND name != id", (spelling, person))
-            self._learn(person, spelling)
+            self.rename(person, spelling)
         return person
 
-    def _create(self, name: str, source_id: str | None) -> str:
-        stem = f"{self._source}.{'-'.join(words(source_id or name))}"
+    def rename(self, person: str, fuller_spelling: str) -> None:
+        self._db.execute("UPDATE people SET name = ? WHERE id = ? AND name != id", (fuller_spelling, person))
+        self._learn(person, fuller_spelling)
+
+    def _create(self, name: str, source_id: str | None, handle: str) -> str:
+        stem = f"{self._source}.{'-'.join(words(handle))}"
         insert = "INSERT OR IGNORE INTO people (id, name, source_id) VALUES (?, ?, ?)"
         ids = itertools.chain([stem], (f"{stem}~{number}" for number in itertools.count(2)))
         return next(id for id in ids if self._db.execute(insert, (id, name, source_id)).rowcount)

@@ -1,12 +1,13 @@
 """Language models, behind one protocol."""
 
 from byline.core.progress import Progress, silent
-from byline.models.protocol import Choice, Model, OnText, Reply, Request, together
+from byline.models.protocol import Choice, Embedder, Model, OnText, Reply, Request, together
 from byline.settings import Settings
 
-__all__ = ["DEFAULT_MODEL", "Choice", "Model", "OnText", "Reply", "Request", "open_model", "together"]
+__all__ = ["Choice", "Embedder", "Model", "OnText", "Reply", "Request", "open_embedder", "open_model", "together"]
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 
 
 def open_model(settings: Settings, progress: Progress = silent) -> Model:
@@ -19,3 +20,9 @@ def open_model(settings: Settings, progress: Progress = silent) -> Model:
     from byline.models.embedded import EmbeddedModel
 
     return EmbeddedModel(settings.model or DEFAULT_MODEL, settings.cache, settings.context, progress)
+
+
+def open_embedder(settings: Settings) -> Embedder:
+    from byline.models.embedding import LocalEmbedder, ServerEmbedder
+
+    return ServerEmbedder(settings) if settings.base_url else LocalEmbedder(settings.model or DEFAULT_EMBEDDER)

@@ -49,9 +49,13 @@ class Connection:
             return self._client.get(url, cast_to=object, options={"max_retries": 0, "timeout": _CONNECT_SECONDS})
         return None
 
-    def get(self, path: str) -> Any:
+    def only_model(self) -> str:
         with self._explained():
-            return self._client.get(path, cast_to=object)
+            names = [str(row.get("id")) for row in rows_in(self._client.get("/models", cast_to=object), "data")]
+        if len(names) != 1:
+            offered = ", ".join(names[:10]) or "no list of models"
+            raise ModelError(f"Name a model, as with --model or BYLINE_MODEL. {self.url} offers {offered}.")
+        return names[0]
 
     def post(self, path: str, body: dict[str, Any]) -> Any:
         with self._explained():
@@ -105,3 +109,8 @@ class Connection:
 
     def _without_key(self, said: object) -> str:
         return str(said).replace(self._api_key, "[key]") if self._api_key else str(said)
+
+
+def rows_in(page: Any, key: str) -> list[dict[str, Any]]:
+    rows = page.get(key) if isinstance(page, dict) else None
+    return [row for row in rows if isinstance(row, dict)] if isinstance(rows, list) else []

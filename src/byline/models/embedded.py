@@ -109,4 +109,7 @@ def _config(request: Request) -> genai.GenerationConfig:
         config.stop_strings = {request.stop}
     if request.schema:
         config.structured_output_config = genai.StructuredOutputConfig(json_schema=json.dumps(request.schema))
+    elif request.one_of:
+        answers = " | ".join(json.dumps(f" {answer}", ensure_ascii=False) for answer in request.one_of)
+        config.structured_output_config = genai.StructuredOutputConfig(grammar=f"root ::= {answers}")
     return config

@@ -3,17 +3,21 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeAlias, TypeVar
 
 from byline.core.draft import Message, Usage
 
+if TYPE_CHECKING:
+    import numpy as np
+
+Vectors: TypeAlias = "np.typing.NDArray[np.float32]"
 OnText = Callable[[str], bool]
 """Hears a reply so far, each time that it grows, and returns whether to go on."""
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """`opening` starts the reply for the model, and `stop` ends it early, where the back end allows."""
+    """Where the back end allows, `opening` starts the reply, `stop` ends it, and `one_of` is all that it can be."""
 
     messages: Sequence[Message]
     max_tokens: int
@@ -23,6 +27,7 @@ class Request:
     temperature: float = 0.0
     seed: int = 0
     schema: Mapping[str, object] | None = None
+    one_of: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +61,15 @@ class Model(Protocol):
 
     def complete(self, request: Request, on_text: OnText | None = None) -> Reply:
         """With `on_text`, the one sample is streamed to it."""
+
+    def close(self) -> None: ...
+
+
+class Embedder(Protocol):
+    name: str
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """A row for each text."""
 
     def close(self) -> None: ...
 

@@ -7,6 +7,7 @@ from byline.core.errors import ModelError
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
 try:
+    import openvino
     import openvino_genai as genai
 except ImportError as error:
     raise ModelError(
@@ -14,4 +15,4 @@ except ImportError as error:
         "Name an OpenAI-compatible server with --base-url or BYLINE_BASE_URL."
     ) from error
 
-__all__ = ["genai"]
+__all__ = ["genai", "openvino"]

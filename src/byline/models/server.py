@@ -9,7 +9,7 @@ from typing import Any
 
 from byline.core.draft import Message, Usage
 from byline.core.errors import ModelError, PromptTooLongError
-from byline.models.connection import Connection, RefusedError
+from byline.models.connection import Connection, RefusedError, rows_in
 from byline.models.noise import without_thoughts
 from byline.models.protocol import Choice, OnText, Reply, Request, together
 from byline.models.tokens import estimate, estimate_text
@@ -45,13 +45,7 @@ class ServerModel:
 
     @cached_property
     def name(self) -> str:
-        if self._settings.model:
-            return self._settings.model
-        names = [str(model.get("id")) for model in _rows(self._server.get("/models"), "data")]
-        if len(names) != 1:
-            offered = ", ".join(names[:10]) or "no list of models"
-            raise ModelError(f"Name a model with --model or BYLINE_MODEL. {self._server.url} offers {offered}.")
-        return names[0]
+        return self._settings.model or self._server.only_model()
 
     @cached_property
     def window(self) -> int:
@@ -80,7 +74,7 @@ class ServerModel:
             ("/models", "data", "max_model_len"),
             (f"{root}/api/ps", "models", "context_length"),
         ):
-            for model in _rows(self._server.peek(url), rows):
+            for model in rows_in(self._server.peek(url), rows):
                 named = (model.get("id") or model.get("name")) in (self.name, f"{self.name}:latest")
                 if named and isinstance(model.get(size), int):
                     return int(model[size])
@@ -136,7 +130,7 @@ class ServerModel:
         text, finish_reason, usage = "", None, None
         with contextlib.closing(self._server.stream("/chat/completions", body)) as events:
             for event in events:
-                for choice in _rows(event, "choices"):
+                for choice in rows_in(event, "choices"):
                     finish_reason = choice.get("finish_reason") or finish_reason
                     text += (choice.get("delta") or {}).get("content") or ""
                 usage = event.get("usage") if isinstance(event, dict) else None
@@ -168,11 +162,6 @@ class ServerModel:
                 f"The server read only {read:,} tokens of the prompt. Give its real window with --context."
             )
         return Reply(choices, Usage(1, read, written))
-
-
-def _rows(page: Any, key: str) -> list[dict[str, Any]]:
-    rows = page.get(key) if isinstance(page, dict) else None
-    return [row for row in rows if isinstance(row, dict)] if isinstance(rows, list) else []
 
 
 def _content(message: dict[str, Any]) -> str:

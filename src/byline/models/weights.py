@@ -11,6 +11,7 @@ from byline.core.progress import Progress
 from byline.models.runtime import genai
 
 _ENGINE_FILE = "openvino_model.xml"
+_ENCODER_FILES = ("tokenizer.json", "onnx/model.onnx")
 _RECIPE = "q8"  # Part of a converted folder's name, so that a change of recipe converts afresh.
 
 
@@ -42,6 +43,16 @@ def prepare(name: str, cache: Path, progress: Progress) -> Path:
     return ready
 
 
+def encoder_folder(name: str) -> Path:
+    """A folder with an ONNX encoder and its tokenizer, which the engine reads as they are."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if (local := Path(name).expanduser()).exists() or name.startswith((".", "/", "~")):
+        return local
+    cached = [try_to_load_from_cache(name, file) for file in _ENCODER_FILES]
+    return Path(str(cached[0])).parent if all(isinstance(c, str) for c in cached) else _fetch(name, *_ENCODER_FILES)
+
+
 def trained_window(folder: Path) -> int | None:
     config = folder / "config.json"
     return json.loads(config.read_bytes()).get("max_position_embeddings") if config.exists() else None
@@ -56,28 +67,30 @@ def _folder_name(name: str, local: Path) -> str:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import constants, snapshot_download
-
     from byline.models.conversion import check_convertible
+
+    source = _fetch(name, "*.json", "*.jinja", _ENGINE_FILE)
+    if (source / _ENGINE_FILE).exists():
+        return _fetch(name, "openvino_*")
+    check_convertible(name, source)
+    return _fetch(name, "model*.safetensors")
+
+
+def _fetch(name: str, *patterns: str) -> Path:
+    from huggingface_hub import constants, snapshot_download
 
     constants.HF_HUB_DISABLE_TELEMETRY = True
     try:
-        source = Path(snapshot_download(name, allow_patterns=["*.json", "*.jinja", _ENGINE_FILE]))
-        if (source / _ENGINE_FILE).exists():
-            return Path(snapshot_download(name, allow_patterns=["openvino_*"]))
-        check_convertible(name, source)
-        source = Path(snapshot_download(name, allow_patterns=["model*.safetensors"]))
-        for leftover in source.parent.parent.glob("blobs/*.incomplete"):  # Of a download that was killed.
-            leftover.unlink(missing_ok=True)
-        return source
-    except ModelError:
-        raise
+        snapshot = Path(snapshot_download(name, allow_patterns=list(patterns)))
     except Exception as error:  # The hub's client lets its transport's errors through.
         cause = str(error).strip().partition("\n")[0]
         raise ModelError(
             f"The model {name} is not on this machine, and could not be downloaded: {cause}\n"
             "Check its name and the network, then try again; or name a server with --base-url."
         ) from error
+    for leftover in snapshot.parent.parent.glob("blobs/*.incomplete"):  # Of a download that was killed.
+        leftover.unlink(missing_ok=True)
+    return snapshot
 
 
 def _convert(name: str, source: Path, target: Path, progress: Progress) -> None:

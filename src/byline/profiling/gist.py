@@ -1,7 +1,6 @@
 """Gist: the model distils traits from a sample, and only those that the history supports are kept."""
 
 import itertools
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +14,8 @@ from byline.core.profile import FACETS, SUBJECT_FACETS, Facet, Trait
 from byline.core.text import excerpt, length, sentences, terms
 from byline.models import Model, Request
 from byline.models.budget import most_that_fit
-from byline.models.noise import is_noise, without_thoughts
+from byline.models.noise import is_noise
+from byline.models.structured import json_object, record
 from byline.profiling.habits import count_habits
 from byline.profiling.themes import spread
 
@@ -26,7 +26,7 @@ _ASKED: dict[Facet, tuple[str, int]] = {
     "topics": ("specific problems that the writer returns to, in a few words each", 3),
     "style": ("how the sentences are written, such as concise, detailed or conversational", 1),
     "tone": ("such as formal, technical, warm or playful", 1),
-    "patterns": ("how the pieces usually open, such as with a problem, a question or a greeting", 1),
+    "patterns": ("how the pieces usually open, as a short phrase", 1),
 }
 _SAMPLE_WORDS = 400
 _TRAIT_CHARACTERS = 70
@@ -39,7 +39,7 @@ class Gist:
     """With no traits, `failure` says why."""
 
     traits: tuple[Trait, ...]
-    usage: Usage
+    usage: Usage = Usage()
     failure: str = ""
 
 
@@ -59,7 +59,7 @@ def gist(history: History, model: Model, facets: Sequence[Facet] = FACETS) -> Gi
             Request(_prompt(sample, history, facets), max_tokens, temperature=temperature, schema=_schema(facets))
         )
         usage += reply.usage
-        answer = _json_object(reply.choices[0].text)
+        answer = json_object(reply.choices[0].text)
         if traits := tuple(_supported(answer or {}, facets, sample, history)):
             return Gist(traits, usage)
     return Gist((), usage, "the history supports none of its traits" if answer else "it was not the JSON asked for")
@@ -84,30 +84,12 @@ def _shown(item: Item, words: int) -> str:
 
 
 def _schema(facets: Sequence[Facet]) -> dict[str, Any]:
-    def record(properties: dict[str, Any]) -> dict[str, Any]:
-        return {
-            "type": "object",
-            "properties": properties,
-            "required": [*properties],
-            "additionalProperties": False,
-        }
-
     def some(entry: dict[str, Any], most: int) -> dict[str, Any]:
         return {"type": "array", "items": entry, "minItems": 1, "maxItems": most}
 
     phrase = {"type": "string", "maxLength": _TRAIT_CHARACTERS}
     cited = record({"trait": phrase, "pieces": some({"type": "integer"}, 3)})
     return record({facet: some(phrase if facet in SUBJECT_FACETS else cited, _ASKED[facet][1]) for facet in facets})
-
-
-def _json_object(reply: str) -> dict[str, Any] | None:
-    """The object in a reply, whatever talk or fences surround it. A cut-off one is no object."""
-    _, brace, rest = without_thoughts(reply).partition("{")
-    try:
-        answer: dict[str, Any] = json.JSONDecoder(strict=False).raw_decode(brace + rest)[0]
-    except (ValueError, RecursionError):
-        return None
-    return answer
 
 
 def _supported(

@@ -19,7 +19,7 @@ def read(file: TextIO, name: str) -> Iterator[Item | Skipped]:
         if not line.strip():
             continue
         try:
-            yield _item(json.loads(line.lstrip("\ufeff"), strict=False))
+            yield _item(json.loads(line.strip("\ufeff,\r\n "), strict=False))
         except InputError as error:
             yield Skipped(where, str(error))
         except (ValueError, RecursionError) as error:

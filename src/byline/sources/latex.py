@@ -37,5 +37,6 @@ def _decoder() -> Any:
     spelt_out = {"LaTeX": "LaTeX", "TeX": "TeX", "BibTeX": "BibTeX", "textasciitilde": "~", "textless": "<"}
     spelt_out |= {"textgreater": ">", "texttt": "", "textsf": "", "mbox": ""}
     specs = [latex2text.MacroTextSpec(name, text or None, discard=False) for name, text in spelt_out.items()]
+    specs += [latex2text.MacroTextSpec(name, discard=True) for name in ("cite", "citep", "citet")]
     macros.add_context_category("byline", macros=specs, prepend=True)
     return latex2text.LatexNodes2Text(macros)

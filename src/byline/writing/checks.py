@@ -9,6 +9,7 @@ from byline.writing.prompt import Prompt
 
 _SAME_TITLE = 0.85
 _SHORTEST_SENTENCE = 5  # Anyone may say "Thank you" twice.
+_SHORTEST_CLAUSE = 4
 _FOUNDED = 0.5  # The share of a finding's terms that the notes must have.
 _FINDING = re.compile(
     r"""\b(?:we|results?|experiments?|findings|analys[ie]s|evaluations?)\b(?:\ [\w-]+){0,8}?
@@ -39,9 +40,10 @@ class Checks:
         """It reports a finding that the user's notes do not. A placeholder in it says as much already."""
         if not _FINDING.search(sentence) or has_placeholder(sentence):
             return False
-        if any(figure.is_claim for figure in figures(sentence)):
+        claim = _FINDING.split(sentence)[-1]
+        if any(figure.is_claim for figure in figures(claim)):  # The user's own, or it would have been masked.
             return False
-        claimed = set(terms(_FINDING.sub("", sentence)))
+        claimed = set(terms(claim))
         return len(claimed.intersection(terms(self._prompt.inputs.text))) < _FOUNDED * len(claimed)
 
     def _repeats(self, piece: str) -> bool:
@@ -54,8 +56,8 @@ class Checks:
             return True
         if not is_prose and (name := _name_in(piece)) and name not in self._input and name in self._past_names:
             return True
-        subject = frozenset(terms(piece))
-        return any(overlap(subject, old) >= _SAME_TITLE for old in self._near_at_hand)
+        subjects = [frozenset(terms(piece))] if is_prose else _subjects(piece)
+        return any(overlap(subject, old) >= _SAME_TITLE for subject in subjects for old in self._near_at_hand)
 
     @cached_property
     def _input(self) -> str:
@@ -69,9 +71,15 @@ class Checks:
     def _near_at_hand(self) -> set[frozenset[str]]:
         """What a model may repeat with a word changed: past titles, references, and the examples' sentences."""
         prompt = self._prompt
-        lines = [item.title for member in prompt.team for item in member.history.items]
-        lines += [sentence for item in prompt.examples for sentence in sentences(item.text)]
-        return {frozenset(terms(line)) for line in (*lines, *prompt.inputs.references) if line}
+        titles = [*(item.title for member in prompt.team for item in member.history.items), *prompt.inputs.references]
+        shown = {frozenset(terms(sentence)) for item in prompt.examples for sentence in sentences(item.text)}
+        return shown.union(*map(_subjects, titles))
+
+
+def _subjects(title: str) -> list[frozenset[str]]:
+    """Its terms, and those of each clause that could stand as a title by itself."""
+    clauses = (frozenset(terms(clause)) for clause in re.split(r"[:?] ", title))
+    return [frozenset(terms(title)), *(clause for clause in clauses if len(clause) >= _SHORTEST_CLAUSE)]
 
 
 def _name_in(title: str) -> str:

@@ -4,11 +4,14 @@ import re
 
 from byline.core.text import length
 from byline.models import Choice
-from byline.models.noise import answer_in, is_noise
+from byline.models.noise import answer_in, is_noise, is_talk
 from byline.writing.task import Output
 
-_MARKER = re.compile(r"^\s*(?:[-*•]\s+|(?:\(|R?Q|(?:Research )?Question )?\d\d?[.):](?:\s+|$))", re.IGNORECASE)
-_WRAPPED = re.compile(r"""(["“'‘*_`])(.+)["”'’*_`]\.?""")
+_MARKER = re.compile(
+    r"^\s*(?:[-*•]\s+|(?:\(|R?Q|(?:(?:Research )?Question|Option|Title|Topic) )?\d\d?[.):](?:\s+|$))", re.IGNORECASE
+)
+_WRAPPED = re.compile(r"""["“]([^"“”]+)["”]\.?(?:\s+[-–—(].*)?|['‘*_`]([^‘*_`]+)['’*_`]\.?""")
+_WORD_COUNT = re.compile(r"\s*\(\d+ words\)$")
 _LONGEST_PHRASE = 8
 
 
@@ -16,11 +19,11 @@ def entries(choice: Choice, output: Output) -> list[str]:
     lines = without_label(choice.text, output.label).split("\n")
     if choice.cut_off:
         lines[-1] = lines[-1].rpartition(",")[0] if output.type == "phrases" else ""
-    lines = [line for line in lines if line.strip() and not line.rstrip().endswith(":")]
+    lines = [_without_lead_in(line, output.label) for line in lines if not line.rstrip().endswith(":")]
+    lines = [line for line in lines if not (is_noise(line) or is_talk(line))]
     if output.type == "phrases":
         lines = [phrase for line in lines for phrase in _phrases(line)]
-    found = [_bare(line, output) for line in lines if not is_noise(line)]
-    found = [entry for entry in found if not is_noise(entry)]
+    found = [entry for line in lines if not is_noise(entry := _bare(line, output))]
     if output.type == "questions":
         return [question[0] for entry in found if (question := re.match(r".+[?？]", entry))]
     if output.type == "phrases":
@@ -29,16 +32,30 @@ def entries(choice: Choice, output: Output) -> list[str]:
 
 
 def without_label(reply: str, label: str) -> str:
-    """A model may echo the label that it was started with, or one of its own, before or after a preamble."""
-    text = answer_in(reply)
-    if noun := re.search(r"([A-Za-z]+?)s?:", label):
-        echo = re.compile(
-            rf"(?:(?:the|suggested|proposed|possible|new|paper|research) ){{0,3}}{noun[1]}s?[ \t]*(?::|\n)",
-            re.IGNORECASE,
-        )
-        while found := echo.match(text):
-            text = answer_in(text[found.end() :])
+    """What follows the label, which a model may echo, or write after some talk or a heading of its own."""
+    noun = _noun(label)
+    text = answer_in(reply, noun)
+    echo = re.compile(
+        rf"^(?:(?:the|suggested|proposed|possible|new|paper|research) ){{0,3}}{noun}s?[ \t]*(?::|\n)",
+        re.IGNORECASE | re.MULTILINE,
+    )
+    if noun and (found := echo.search(text)):
+        while found:
+            text = answer_in(text[found.end() :], noun)
+            found = echo.match(text)
     return text
+
+
+def _noun(label: str) -> str:
+    """Of "Research questions:", it is "question"."""
+    return found[1].lower() if (found := re.search(r"([A-Za-z]+?)s?:", label)) else ""
+
+
+def _without_lead_in(line: str, label: str) -> str:
+    """As in 'A good title would be "…"', or "Her main interests are …"."""
+    opening = rf"(?:based on|the|an?|one|my|his|her|their|i)\b[^:\"“]{{0,80}}?\b{_noun(label)}s?\b[^:\"“]{{0,50}}?"
+    ending = r"\b(?:are|include)\b:?" if label.endswith("s:") else r"(?:\b(?:is|be):|(?= [\"“][^\"“]+[\"”]\.?$))"
+    return re.sub(rf"^\s*{opening}{ending}\s*", "", line, flags=re.IGNORECASE) if "?" not in line else line
 
 
 def _phrases(line: str) -> list[str]:
@@ -49,8 +66,7 @@ def _phrases(line: str) -> list[str]:
 
 
 def _bare(line: str, output: Output) -> str:
-    text = without_label(_MARKER.sub("", line), output.label).strip()
-    wrapped = _WRAPPED.fullmatch(text)
-    if wrapped and not re.search('["“”]', wrapped[2]):
-        text = wrapped[2]
+    text = _WORD_COUNT.sub("", without_label(_MARKER.sub("", line), output.label).strip())
+    if wrapped := _WRAPPED.fullmatch(text):
+        text = wrapped[1] or wrapped[2]
     return " ".join(re.sub(r"(?<=[^.A-Z])\.$", "", text).split())

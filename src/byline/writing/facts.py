@@ -9,7 +9,11 @@ from byline.writing.figures import Given, figures, has_placeholder
 _BULLET = re.compile(r"^\s*(?:[-*•–]|\d\d?[.)]|#+)\s+")
 _NAME = re.compile(r"\b(?:\w*[a-z][A-Z]\w*|[A-Z][A-Z\d][\w-]*)")
 _RETELLING = 0.5
-_REMINDER = re.compile(r"\W*(?:todo|fixme|note to self)\b", re.IGNORECASE)
+_REMINDER = re.compile(
+    r"\s*%|\W*(?:todo|fixme|nb|ps|note to self|remember|ask|check)\b"
+    r"|.*\b(?:deadline|venue|submit|(?:do not|don't) (?:share|mention|include))\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,8 +24,14 @@ class Fact:
 
     def is_in(self, draft: str) -> bool:
         given, said = Given(draft), "".join(words(draft))
+        initials = "".join(word[0] for word in words(draft))
         has_figures = all(given.has(figure) for figure in figures(self.statement) if figure.is_claim)
-        return has_figures and all("".join(terms(name)) in said for name in _NAME.findall(self.statement))
+        names = ("".join(terms(name)) for name in _NAME.findall(self.statement))
+        return has_figures and all(name in said or name in initials for name in names)
+
+    @property
+    def is_table_row(self) -> bool:
+        return bool(re.search(r"[|\t]|&.*\\\\$|\d,\S+,\d+\.|\S {3,}\d", self.statement))
 
     @property
     def as_sentence(self) -> str:

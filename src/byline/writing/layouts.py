@@ -21,7 +21,8 @@ def one_message(task: Task, request: str, team: Team, pieces: Sequence[Piece]) -
     """The paper's layout: the profiles in byline order, then each author's examples, then the request."""
 
     def examples(place: int) -> list[str]:
-        return [_in_full(task, number, item) for number, item in enumerate(items_of(pieces, place), 1)]
+        own = (piece for piece in pieces if isinstance(piece, Example) and piece.place == place)
+        return [_in_full(task, number, example) for number, example in enumerate(own, 1)]
 
     sections = [
         _section("You write for these authors, in byline order.", team, lambda place: profile_lines(pieces, place)),
@@ -54,8 +55,11 @@ def _section(heading: str, team: Team, lines_of: Callable[[int], list[str]]) -> 
     return "\n\n".join([heading, *blocks]) if blocks else ""
 
 
-def _in_full(task: Task, number: int, item: Item) -> str:
-    values = {label: field_of(item, field) for label, field in task.examples.in_full.items()}
+def _in_full(task: Task, number: int, example: Example) -> str:
+    values = {label: field_of(example.item, field) for label, field in task.examples.in_full.items()}
+    if task.examples.note:
+        *before, last = values.items()
+        values = dict([*before, (task.examples.note.label, example.note), last])
     lines = [f"{label}: {excerpt(value, _LONGEST_IN_FULL)}" for label, value in values.items() if value]
     return "\n".join([f"Example {number}", *lines])
 

@@ -32,6 +32,7 @@ class Remark:
 class Example:
     place: int
     item: Item
+    note: str = ""
 
 
 Piece = Remark | Example

@@ -15,6 +15,8 @@ class Method:
     retriever: Retriever = bm25
     compact: bool = False
     """Habits, short examples as chat turns, and one allowance that the team shares by order and role."""
+    notes: bool = False
+    """The model's note on each example, where the task declares one."""
     select: bool = False
     """Sample and choose, where the others decode greedily."""
     checks: bool = False
@@ -25,7 +27,7 @@ METHODS = {
     for method in (
         Method("zero-shot", k=0),
         Method("rag"),
-        Method("paper", profile=True),
+        Method("paper", profile=True, notes=True),
         Method("byline", profile=True, k=12, compact=True, select=True, checks=True),
     )
 }

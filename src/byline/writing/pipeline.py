@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from byline.core.draft import Draft, Usage
-from byline.core.errors import ModelError
+from byline.core.errors import UnusableReplyError
 from byline.core.text import length
 from byline.models import Choice, Model, Request
 from byline.writing.checks import Checks
 from byline.writing.entries import entries
+from byline.writing.labels import choose
 from byline.writing.prompt import Prompt
 from byline.writing.prose import Editor
 from byline.writing.selection import best_first, distinct
@@ -28,6 +29,8 @@ def generate(
 ) -> Draft:
     """`n` drafts, the best first. `on_text` hears a long draft as it grows. A short supply earns one more try."""
     output, method = prompt.task.output, prompt.method
+    if output.type == "label":
+        return choose(prompt, model, seed)
     wanted = n or (output.drafts if method.select else 1)
     checks = Checks(prompt)
     editor = Editor(prompt, checks)
@@ -50,7 +53,7 @@ def generate(
         if len(drafts) >= (n or 1):
             break
     if not drafts:
-        raise ModelError(_why_nothing(choices, prompt))
+        raise UnusableReplyError(_why_nothing(choices, prompt))
     best, *others = drafts[:wanted]
     notices = list(best.notices)
     if checks.declared and any(_BRACKETS.search(draft.text) for draft in (best, *others)):

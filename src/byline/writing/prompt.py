@@ -1,11 +1,12 @@
 """Compose a prompt that fits the model's window."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from byline.core.draft import Message
+from byline.core.draft import Message, Usage
 from byline.core.errors import PromptTooLongError
 from byline.core.item import Item
+from byline.core.memo import Forgetful, Memo
 from byline.core.team import Member, Team
 from byline.core.text import words
 from byline.models import Model
@@ -15,6 +16,7 @@ from byline.writing import layouts, material
 from byline.writing.inputs import Inputs
 from byline.writing.material import Example, Piece, Remark
 from byline.writing.method import Method
+from byline.writing.notes import notes_on
 from byline.writing.task import Task
 
 _TOKENS_A_WORD = 1.8
@@ -23,13 +25,20 @@ _OPENING_TOKENS = 8
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
+    """`usage` is what its examples' notes cost."""
+
     task: Task
     inputs: Inputs
     team: Team
     method: Method
-    messages: list[Message]
     max_tokens: int
-    pieces: Sequence[Piece]
+    pieces: Sequence[Piece] = ()
+    usage: Usage = Usage()
+
+    @property
+    def messages(self) -> list[Message]:
+        layout = layouts.chat_turns if self.method.compact else layouts.one_message
+        return layout(self.task, self.task.ask(self.inputs), self.team, self.pieces)
 
     @property
     def examples(self) -> tuple[Item, ...]:
@@ -42,32 +51,47 @@ class Prompt:
         histories = (item for member in self.team for item in member.history.items)
         return self.examples or tuple(dict.fromkeys(item for item in histories if item.id in support))
 
+    def reordered(self, order: Sequence[int]) -> "Prompt":
+        """The same people, roles and examples, with the member at `order[0]` first, and so on."""
+        pieces = [replace(piece, place=order.index(piece.place)) for piece in self.pieces]
+        return replace(self, team=[self.team[place] for place in order], pieces=pieces)
 
-def compose(task: Task, inputs: Inputs, team: Team, method: Method, model: Model) -> Prompt:
+
+def compose(task: Task, inputs: Inputs, team: Team, method: Method, model: Model, memo: Memo | None = None) -> Prompt:
     """Examples and then profiles give way to the window. The user's input never does."""
     task.check(inputs)
-    request = task.ask(inputs)
-    layout = layouts.chat_turns if method.compact else layouts.one_message
-    pieces = _pieces(task, inputs, team, method)
     max_tokens = min(task.output.max_tokens, model.window // 3)
     if inputs.words and task.output.type == "prose":
         max_tokens = round(inputs.words * _TOKENS_A_WORD) + 30
-    room = model.window - max_tokens - _OPENING_TOKENS
-    fitted = most_that_fit(len(pieces), lambda n: model.count(layout(task, request, team, pieces[:n])) <= room)
-    if fitted < 0:
+    prompt = _fitted(Prompt(task, inputs, team, method, max_tokens, _pieces(task, inputs, team, method)), model)
+    if not (method.notes and task.examples.note):
+        return prompt
+    notes, usage = notes_on(prompt.examples, task.examples.note, model, memo or Forgetful())
+    noted = [replace(piece, note=notes[piece.item]) if isinstance(piece, Example) else piece for piece in prompt.pieces]
+    return _fitted(replace(prompt, pieces=noted, usage=usage), model)
+
+
+def _fitted(prompt: Prompt, model: Model) -> Prompt:
+    def first(count: int) -> Prompt:
+        return replace(prompt, pieces=prompt.pieces[:count])
+
+    reply = prompt.max_tokens + _OPENING_TOKENS
+    count = most_that_fit(len(prompt.pieces), lambda n: model.count(first(n).messages) + reply <= model.window)
+    if count < 0:
         raise PromptTooLongError(
-            f"The input is too long: it takes about {model.count(layout(task, request, team, [])):,} tokens and the "
-            f"reply needs {model.window - room:,}, but the model's context window holds {model.window:,}. "
+            f"The input is too long: it takes about {model.count(first(0).messages):,} tokens and the reply needs "
+            f"{reply:,}, but the model's context window holds {model.window:,}. "
             "Shorten it, or give a larger window with --context."
         )
-    kept = pieces[:fitted]
-    return Prompt(task, inputs, team, method, layout(task, request, team, kept), max_tokens, kept)
+    return first(count)
 
 
 def _pieces(task: Task, inputs: Inputs, team: Team, method: Method) -> list[Piece]:
     pieces: list[Piece] = []
     if method.profile:
-        habits, limit = (task.habits, material.TEAM_REMARKS) if method.compact else ((), None)
+        # Of the habits, the paper's profiles have only the commonest rating.
+        habits = [name for name in task.habits if method.compact or (name == "labels" and task.output.labels)]
+        limit = material.TEAM_REMARKS if method.compact else None
         pieces += material.remarks(team, task.facets, habits, limit)
     if k := task.examples.k if method.k is None else method.k:
         pieces += material.examples(team, [_ranked(member, inputs, method) for member in team], k, method.compact)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from byline.core.draft import Draft
 from byline.core.text import length, sentences, words
 from byline.models import Choice
-from byline.models.noise import is_noise
+from byline.models.noise import is_noise, is_talk
 from byline.writing.checks import Checks
 from byline.writing.entries import without_label
 from byline.writing.facts import Fact, facts_in, restored
@@ -32,7 +32,8 @@ class Editor:
         self._facts = facts_in(prompt.inputs.text) if "facts" in checks.declared else []
         room = _MOST_FOR_FACTS * (prompt.inputs.words or prompt.max_tokens / 2)
         may_restore = not _ASKS_TO_OMIT.search(prompt.inputs.instruction)
-        self._owed = self._facts if may_restore and _words_of(self._facts) <= room else []
+        statements = [fact for fact in self._facts if not fact.is_table_row]
+        self._owed = statements if may_restore and _words_of(statements) <= room else []
 
     def so_far(self, choice: Choice) -> tuple[list[str], bool]:
         """The sentences that can be shown, and whether there is room for more."""
@@ -40,12 +41,16 @@ class Editor:
         for sentence in self._sentences(choice):
             longer = "".join([*kept, sentence])
             if length(longer) + _words_of([fact for fact in self._owed if not fact.is_in(longer)]) > self._limit:
-                return kept, False
-            kept.append(sentence)
+                if kept:
+                    return kept, False
+            else:
+                kept.append(sentence)
         return kept, True
 
     def finish(self, choice: Choice) -> Draft:
         kept, _ = self.so_far(choice)
+        if not kept and self._owed and any(self._sentences(choice)):
+            kept = [f"{self._owed[0].as_sentence} "]  # The facts leave no room for any sentence of the model's.
         notices = []
         for fact in self._facts if kept else ():
             if fact.is_in("".join(kept)):
@@ -61,14 +66,15 @@ class Editor:
         label = self._prompt.task.output.label
         text = without_label(choice.text, label)
         if label:
+            text = re.sub(r"(?<![.!?:\n])\n(?=[a-z(])", " ", text)  # A line that was only wrapped.
             lines = (line for line in text.splitlines() if not _FRONT_MATTER.match(line))
-            text = without_label("\n".join(lines), label)
+            text = "\n".join(lines)
         found = sentences(text)
         if choice.cut_off and found and not (_ENDED.search(found[-1]) and not re.search(r"\d\.$", found[-1])):
             found.pop()
         said = {tuple(words(self._prompt.inputs.title))}
         for sentence in found:
-            if is_noise(sentence) or (key := tuple(words(sentence))) in said:
+            if is_noise(sentence) or (label and is_talk(sentence)) or (key := tuple(words(sentence))) in said:
                 continue
             said.add(key)
             if passed := self._checks.passed(sentence):

@@ -37,18 +37,18 @@ def best_first(candidates: Sequence[str], prompt: Prompt) -> list[str]:
 
 
 def distinct(candidates: Iterable[str]) -> list[str]:
-    """Without those that only reword an earlier one."""
+    """Without those that only reword or shorten an earlier one."""
     kept: dict[frozenset[str], str] = {}
     for candidate in candidates:
         subject = frozenset(terms(candidate) or words(candidate))
-        if all(overlap(subject, other) < _ALIKE for other in kept):
+        if all(overlap(subject, other) < _ALIKE and not subject <= other for other in kept):
             kept[subject] = candidate
     return list(kept.values())
 
 
 def _clauses(candidates: Sequence[str], prompt: Prompt) -> list[str]:
     """Either half of "This: That" may be the better title."""
-    if prompt.task.output.type != "line":
+    if not _writes_titles(prompt):
         return []
     halves = (half for candidate in candidates if ": " in candidate for half in candidate.split(": ", 1))
     return [half for half in halves if length(half) >= _SHORTEST_CLAUSE and half[0].isupper()]

@@ -2,6 +2,7 @@
 
 import functools
 import tomllib
+from collections.abc import Sequence
 from dataclasses import asdict, fields
 from importlib import resources
 from typing import Annotated, Literal, Self
@@ -34,13 +35,24 @@ class _Declaration(BaseModel):
 class Output(_Declaration):
     """A line is one entry; phrases and questions are several; prose is checked a sentence at a time."""
 
-    type: Literal["line", "phrases", "questions", "prose"]
+    type: Literal["line", "phrases", "questions", "prose", "label"]
     label: str = ""
+    labels: tuple[str, ...] = ()
+    """For the type "label". Without these, the labels are the user's options, or their numbers if `numbered`."""
+    numbered: bool = False
     max_tokens: PositiveInt
     entries: PositiveInt = 1
     drafts: PositiveInt = 1
     samples: PositiveInt = 1
     temperature: float = 0.7
+
+
+class Note(_Declaration):
+    """What to ask the model about each example, for a method that shows such notes."""
+
+    label: str
+    shown: dict[str, ItemField]
+    ask: str
 
 
 class Examples(_Declaration):
@@ -58,6 +70,7 @@ class Examples(_Declaration):
     listed: tuple[ItemField, ...] = ("title",)
     """What is shown, under `heading`, of the examples that are not turns."""
     heading: str
+    note: Note | None = None
 
 
 class Task(_Declaration):
@@ -86,6 +99,13 @@ class Task(_Declaration):
             raise InputError(f"The task {self.name} does not read {flag(min(unread))}. It takes {takes}.")
         if self.needs_one_of and not inputs.given.intersection(self.needs_one_of):
             raise InputError(f"The task {self.name} needs {' or '.join(map(flag, self.needs_one_of))}.")
+        if self.output.type == "label" and len(self.labels(inputs)) < 2:
+            raise InputError(f"The task {self.name} needs --option at least twice.")
+
+    def labels(self, inputs: Inputs) -> Sequence[str]:
+        if self.output.numbered:
+            return [f"[{number}]" for number in range(1, len(inputs.options) + 1)]
+        return self.output.labels or list(dict.fromkeys(inputs.options))
 
     def ask(self, inputs: Inputs) -> str:
         """The inputs and the instruction, as the model reads them."""

@@ -33,6 +33,7 @@ CREATE INDEX items_by_fingerprint ON items (fingerprint);
 CREATE TABLE authorships (
     person TEXT NOT NULL REFERENCES people ON DELETE CASCADE ON UPDATE CASCADE,
     item   TEXT NOT NULL REFERENCES items ON DELETE CASCADE,
+    place  INTEGER,  -- on the byline, from 0; null for someone who was only credited with the item
     PRIMARY KEY (person, item)
 ) WITHOUT ROWID;
 CREATE INDEX authorships_by_item ON authorships (item);
@@ -60,3 +61,14 @@ CREATE TABLE evidence (
     UNIQUE (trait, item)
 );
 CREATE INDEX evidence_by_item ON evidence (item);
+
+-- What a model made of one item: a note on it, or its embedding.
+CREATE TABLE derived (
+    item  TEXT NOT NULL REFERENCES items ON DELETE CASCADE,
+    kind  TEXT NOT NULL,
+    value BLOB NOT NULL,
+    PRIMARY KEY (item, kind)
+);
+CREATE TRIGGER derived_from_old_text AFTER UPDATE OF title, text, label, context ON items BEGIN
+    DELETE FROM derived WHERE item = old.id;
+END;

@@ -1,0 +1,126 @@
+"""Commands that measure."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from byline.cli.options import BaseUrl, Context, Json, ModelName
+from byline.core.errors import InputError
+
+if TYPE_CHECKING:
+    from byline.evaluation.experiment import Options
+
+
+def _option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, show_default=False)
+
+
+def bench(
+    benchmark: Annotated[Literal["lamp", "psw", "interests"], typer.Argument(metavar="lamp|psw|interests")],
+    paths: Annotated[list[Path], typer.Argument(metavar="DATA", help="LaMP's folder, a corpus, or the researchers.")],
+    method: Annotated[str, _option("A,B", "byline, paper, rag, zero-shot, floor.")] = "",
+    setting: Annotated[str, _option("A,B", "multi-author, single-author, zero-shot.")] = "",
+    order: Annotated[str, _option("A,B", "original, swap-random, swap-first.")] = "",
+    profile: Annotated[str, _option("A,B", "original, removed, random, wrong-author.")] = "",
+    k: Annotated[str, typer.Option("--k", "-k", metavar="N,M", help="How many examples.")] = "",
+    retriever: Annotated[str, _option("A,B", "bm25, dense, hybrid, recency, random.")] = "",
+    table: Annotated[int | None, _option("N", "The rows of one of the paper's tables, 1 to 5.")] = None,
+    limit: Annotated[int | None, _option("N", "Only the first N cases.")] = None,
+    seed: Annotated[int, _option("N", "For the split, the controls and sampling.")] = 0,
+    out: Annotated[Path, _option("DIR", "For predictions, the report, and replies to resume from.")] = Path("results"),
+    task: Annotated[str, _option("A,B", "PSW: any of psw-1 to psw-4.")] = "",
+    split: Annotated[str | None, _option("NAME", "PSW: train, valid or test.")] = None,
+    year: Annotated[int | None, _option("Y", "PSW: this year's papers, in place of a split.")] = None,
+    gold: Annotated[str | None, _option("NAME", "PSW-1: title or topics.")] = None,
+    min_history: Annotated[int | None, _option("N", "PSW: earlier papers that each author needs (1).")] = None,
+    export: Annotated[Path | None, _option("FILE", "PSW: save the run's papers as JSON Lines.")] = None,
+    labeller: Annotated[str | None, _option("NAME", "PSW: the model that extracts questions and topics.")] = None,
+    labeller_base_url: Annotated[str | None, _option("URL", "Its server.")] = None,
+    judge: Annotated[str | None, _option("NAME", "Run G-Eval with this model.")] = None,
+    judge_base_url: Annotated[str | None, _option("URL", "Its server.")] = None,
+    judge_limit: Annotated[int | None, _option("N", "Judge only the first N cases.")] = None,
+    embedder: Annotated[str | None, _option("NAME", "The model for dense retrieval.")] = None,
+    embedder_base_url: Annotated[str | None, _option("URL", "Its server.")] = None,
+    json: Json = False,
+    model: ModelName = None,
+    base_url: BaseUrl = None,
+    context: Context = None,
+) -> None:
+    """Run LaMP, PSW or UP-0. The same command resumes a run that was stopped."""
+    from byline.api import Byline
+    from byline.cli import tables, terminal
+
+    if not all(number.isdecimal() for number in _listed(k)):
+        raise InputError(f"--k takes whole numbers, not {k!r}.")
+    options: Options = {
+        "method": _listed(method),
+        "setting": _listed(setting),
+        "order": _listed(order),
+        "profile": _listed(profile),
+        "k": [int(number) for number in _listed(k)],
+        "retriever": _listed(retriever),
+        "table": None if (benchmark, table) == ("psw", 5) else table,
+        "limit": limit,
+        "seed": seed,
+        "out": out,
+        "labeller": {"model": labeller, "base_url": labeller_base_url},
+        "judge": {"model": judge, "base_url": judge_base_url} if judge or judge_base_url or judge_limit else None,
+        "judge_limit": judge_limit,
+        "embedder": {"model": embedder, "base_url": embedder_base_url},
+    }
+    given = {"task": _listed(task) or None, "split": split, "year": year, "gold": gold, "export": export}
+    for_psw: dict[str, Any] = {name: v for name, v in (given | {"min_history": min_history}).items() if v is not None}
+    if benchmark != "psw" and (for_psw or paths[1:]):
+        raise InputError(f"Only psw takes {f'--{min(for_psw)}'.replace('_', '-') if for_psw else 'several files'}.")
+    with (
+        terminal.Status() as status,
+        Byline(model=model, base_url=base_url, context=context, progress=status) as byline,
+    ):
+        if (benchmark, table) == ("psw", 5):
+            least: dict[str, Any] = {} if min_history is None else {"min_history": min_history}
+            statistics = byline.bench.psw_statistics(paths, **least, **options)
+            status.close()
+            return terminal.show_json({"statistics": statistics}) if json else tables.show_statistics(statistics)
+        if benchmark == "psw":
+            results = byline.bench.psw(paths, **for_psw, **options)
+        else:
+            results = (byline.bench.lamp if benchmark == "lamp" else byline.bench.interests)(paths[0], **options)
+    terminal.tell(f"The report is {out / 'report.html'}")
+    return terminal.show_json(results.as_json()) if json else tables.show_results(results)
+
+
+def _listed(values: str) -> list[str]:
+    return [value.strip() for value in values.split(",") if value.strip()]
+
+
+def score(golds: Path, predictions: Path, json: Json = False) -> None:
+    """Score predictions by LaMP's rules."""
+    from byline.api import Byline
+    from byline.cli import terminal
+
+    with Byline() as byline:
+        scores = byline.bench.score(golds, predictions)
+    if json:
+        terminal.show_json(scores)
+    else:
+        terminal.show("\n".join(f"{key:<10}{value:.4f}" for key, value in scores.items()))
+
+
+def download(
+    task: Annotated[str, typer.Argument(help="lamp-1 to lamp-7, or lamp-2-news for the version that the paper used.")],
+    folder: Path,
+    split: Annotated[str, _option("NAME", "train, dev or test.")] = "dev",
+    by_time: Annotated[
+        bool, typer.Option("--by-time", help="The time-based split, in place of the user-based.")
+    ] = False,
+    url: Annotated[str | None, _option("MIRROR", "Fetch from here.")] = None,
+    json: Json = False,
+) -> None:
+    """Download a LaMP task's official files."""
+    from byline.api import Byline
+    from byline.cli import terminal
+
+    with terminal.Status() as status, Byline(progress=status) as byline:
+        files = list(map(str, byline.bench.download(task, folder, split, by_time, url)))
+    return terminal.show_json(files) if json else terminal.show("\n".join(files))

@@ -1,0 +1,128 @@
+"""The benchmarks, as `Byline.bench` offers them."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+from byline.core.errors import InputError
+from byline.core.progress import Progress
+from byline.core.text import counted
+from byline.evaluation import download, psw, scorer
+from byline.evaluation.cache import Meter
+from byline.evaluation.corpus import SPLITS, Corpus, Paper, average
+from byline.evaluation.experiment import Experiment, Options
+from byline.evaluation.interests import interests
+from byline.evaluation.lamp import folders_in, lamp
+from byline.evaluation.psw import Extract, Extracted
+from byline.evaluation.results import Results
+from byline.library import File, Records
+from byline.models import Model, together
+from byline.settings import Settings
+
+MIN_HISTORY = 1
+
+
+class Bench:
+    def __init__(self, settings: Settings, model: Callable[[], Model], progress: Progress) -> None:
+        self._progress = progress
+        self._experiment: Callable[[Options], Experiment] = lambda o: Experiment(settings, model, progress, o)
+
+    def lamp(self, folder: File, **options: Unpack[Options]) -> Results:
+        """`folder` holds one task's files, or a folder for each of several tasks."""
+        with self._experiment(options) as run:
+            folders = folders_in(Path(folder))
+            benchmarks = [lamp(each, run.limit, run.seed) for each in folders]
+            if len(folders) > 1:
+                benchmarks = [replace(b, name=each.name) for b, each in zip(benchmarks, folders, strict=True)]
+            return run.run(benchmarks)
+
+    def interests(self, file: File, **options: Unpack[Options]) -> Results:
+        with self._experiment(options) as run:
+            return run.run([interests(Path(file), run.limit, run.seed)])
+
+    def psw(
+        self,
+        corpus: Records,
+        task: str | Sequence[str] = tuple(psw.TASKS),
+        *,
+        split: str = "test",
+        year: int | None = None,
+        gold: str = "title",
+        min_history: int = MIN_HISTORY,
+        export: File | None = None,
+        **options: Unpack[Options],
+    ) -> Results:
+        """`year` picks the targets in place of `split`. `gold` is PSW-1's: the real title, or the extracted topics."""
+        needed = {name: psw.needs(name, gold) for name in ([task] if isinstance(task, str) else task)}
+        wanted: set[Extract] = {"questions", "topics"} if export else set().union(*needed.values())
+        with self._experiment(options) as run:
+            read = Corpus(corpus, self._progress)
+            papers = list(itertools.islice(read.targets(split, year, min_history, run.seed), run.limit))
+            if not papers:
+                raise InputError(
+                    f"No paper of {year or f'the {split} split'} has an abstract, a date, and two or more authors who "
+                    f"each have {counted(min_history, 'earlier paper')}. Try another --year, or a lower --min-history."
+                )
+            targets = [
+                psw.Target(paper, read.team(paper), read.strangers(paper, min_history, run.seed), extracted)
+                for paper, extracted in zip(papers, self._extract(run, papers, wanted), strict=True)
+            ]
+            if export:
+                psw.export(Path(export), targets, run.model("labeller").model.name)
+            digest = read.digest
+            benchmarks = [
+                psw.psw(name, targets, gold, digest, _caveats(run, name, needs, papers, read))
+                for name, needs in needed.items()
+            ]
+            return run.run(benchmarks, split=None if year else split, year=year, gold=gold, min_history=min_history)
+
+    def psw_statistics(
+        self, corpus: Records, *, min_history: int = MIN_HISTORY, **options: Unpack[Options]
+    ) -> dict[str, dict[str, float | None]]:
+        """The paper's Table 5. Questions are extracted, and measured, for the first `limit` papers of each split."""
+        with self._experiment(options) as run:
+            read = Corpus(corpus, self._progress)
+            table = {}
+            for split in SPLITS:
+                papers = list(read.targets(split, None, min_history, run.seed))
+                sample = self._extract(run, papers[: run.limit or 0], {"questions"})
+                lengths = (len(" ".join(extracted["questions"])) for extracted in sample if extracted["questions"])
+                table[split] = {**read.statistics(papers), "questions_length": average(lengths)}
+            return table
+
+    def score(self, golds: File, predictions: File) -> dict[str, float]:
+        """By LaMP's rules, and under its keys."""
+        return scorer.score(Path(golds), Path(predictions))
+
+    def download(
+        self, task: str, folder: File, split: str = "dev", by_time: bool = False, url: str | None = None
+    ) -> list[Path]:
+        return download.download(task, Path(folder), split, by_time, url or download.OFFICIAL_URL, self._progress)
+
+    def _extract(self, run: Experiment, papers: Sequence[Paper], wanted: set[Extract]) -> list[Extracted]:
+        if not (papers and wanted):
+            return [{} for _ in papers]
+        labeller = Meter(run.model("labeller"))
+        found: list[Extracted] = []
+        for extracted in together(
+            labeller, lambda p: {w: psw.extract(w, p.item, labeller) for w in sorted(wanted)}, papers
+        ):
+            found.append(extracted)
+            self._progress("Labelling", len(found), len(papers))
+        return found
+
+
+def _caveats(run: Experiment, task: str, needs: set[Extract], papers: Sequence[Paper], corpus: Corpus) -> list[str]:
+    notes = []
+    for what in needs:
+        labeller = run.model("labeller").model.name
+        notes.append(f"The {what} are model-labelled, by {labeller}.")
+        if task in ("psw-1", "psw-2") and labeller == run.model().model.name:
+            notes.append("The generator wrote its own gold, which flatters its scores. Name another --labeller.")
+    if task == "psw-1" and (bare := sum(not paper.item.references for paper in papers)):
+        notes.append(f"{bare:,} of the {len(papers):,} papers list no references, so their input is empty.")
+    if corpus.skipped:
+        notes.append(f"Records of the corpus that could not be read: {corpus.skipped:,}. `byline add` lists them.")
+    return notes

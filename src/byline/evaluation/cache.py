@@ -1,0 +1,128 @@
+"""A run's folder remembers each reply, so that a run that is started again repeats no call."""
+
+import hashlib
+import json
+import sqlite3
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from byline.core.draft import Message, Usage
+from byline.core.errors import InputError
+from byline.core.item import Item
+from byline.models import Choice, Model, OnText, Reply, Request
+
+
+class Cache:
+    """Values by the hash of whatever would change them."""
+
+    def __init__(self, folder: Path | None) -> None:
+        try:
+            if folder:
+                folder.mkdir(parents=True, exist_ok=True)
+            path = folder / "cache.sqlite" if folder else ":memory:"
+            self._db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+            self._db.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                "CREATE TABLE IF NOT EXISTS cache (key TEXT PRIMARY KEY, value BLOB NOT NULL)"
+            )
+        except (OSError, sqlite3.Error) as error:
+            raise InputError(f"{folder} cannot hold a run's results: {error}.") from error
+        self._lock = threading.Lock()
+
+    def get(self, key: str) -> bytes | None:
+        with self._lock:
+            row = self._db.execute("SELECT value FROM cache WHERE key = ?", (key,)).fetchone()
+        return row[0] if row else None
+
+    def put(self, key: str, value: bytes) -> None:
+        with self._lock:
+            self._db.execute("INSERT OR REPLACE INTO cache VALUES (?, ?)", (key, value))
+
+    def recall(self, kind: str, item: Item) -> bytes | None:
+        return self.get(_key(kind, item.writing, item.context))
+
+    def remember(self, kind: str, item: Item, value: bytes) -> None:
+        self.put(_key(kind, item.writing, item.context), value)
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+
+class CachedModel:
+    """A reply is kept with its tokens and its time, and costs the same on paper when it is used again."""
+
+    def __init__(self, model: Model, cache: Cache) -> None:
+        self.model = model
+        self._cache = cache
+        self._clock = _SharedClock()
+        self._one_at_a_time: dict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def timed(self, request: Request) -> tuple[Reply, float]:
+        key = _key(self.model.name, asdict(request))
+        with self._one_at_a_time[key]:
+            if not (kept := self._cache.get(key)):
+                started = self._clock.enter()
+                try:
+                    reply = self.model.complete(request)
+                finally:
+                    seconds = self._clock.leave() - started
+                kept = json.dumps({**asdict(reply), "seconds": seconds}).encode()
+                self._cache.put(key, kept)
+        fields = json.loads(kept)
+        return Reply(tuple(Choice(**choice) for choice in fields["choices"]), Usage(**fields["usage"])), fields[
+            "seconds"
+        ]
+
+
+class Meter:
+    """A cached model, as one piece of work sees it, with what that work has spent."""
+
+    def __init__(self, cached: CachedModel) -> None:
+        self._cached = cached
+        self._lock = threading.Lock()
+        self.name, self.window, self.concurrency = cached.model.name, cached.model.window, cached.model.concurrency
+        self.usage = Usage()
+        self.seconds = 0.0
+
+    def count(self, messages: Sequence[Message]) -> int:
+        return self._cached.model.count(messages)
+
+    def complete(self, request: Request, on_text: OnText | None = None) -> Reply:
+        reply, seconds = self._cached.timed(request)
+        with self._lock:
+            self.usage += reply.usage
+            self.seconds += seconds
+        return reply
+
+    def close(self) -> None:
+        """The model is its owner's to close."""
+
+
+class _SharedClock:
+    """Runs at 1/n of real time while n calls are under way, so that their times add up to the wall clock's."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._calls, self._reading, self._last = 0, 0.0, 0.0
+
+    def enter(self) -> float:
+        return self._change(1)
+
+    def leave(self) -> float:
+        return self._change(-1)
+
+    def _change(self, by: int) -> float:
+        with self._lock:
+            now = time.perf_counter()
+            self._reading += (now - self._last) / self._calls if self._calls else 0
+            self._calls, self._last = self._calls + by, now
+            return self._reading
+
+
+def _key(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()

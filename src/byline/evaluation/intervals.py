@@ -1,0 +1,50 @@
+"""95% intervals, from a bootstrap that resamples users and not cases."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from byline.evaluation.metrics import Array, mean
+
+_RESAMPLES = 2000
+
+Interval = tuple[float, float] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """Estimates over the same users are resampled alike, so the difference of two is a paired one."""
+
+    value: float
+    resamples: Array | None
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        paired = None if self.resamples is None or other.resamples is None else self.resamples - other.resamples
+        return Estimate(self.value - other.value, paired)
+
+    @property
+    def interval(self) -> Interval:
+        """None where there was only one user, whose cases say nothing of the spread between users."""
+        if self.resamples is None:
+            return None
+        low, high = np.nanquantile(self.resamples, [0.025, 0.975])
+        return float(low), float(high)
+
+
+def estimate(
+    tallies: Sequence[Sequence[float]], users: Sequence[str], score: Callable[[Array], Array] = mean
+) -> Estimate:
+    names, user_of = np.unique(users, return_inverse=True)
+    by_user = np.zeros((len(names), len(tallies[0])))
+    np.add.at(by_user, user_of, np.array(tallies, float))
+    draws = np.random.default_rng(0).multinomial(len(names), np.full(len(names), 1 / len(names)), _RESAMPLES)
+    with np.errstate(invalid="ignore"):  # A resample may hold only cases that have no value.
+        return Estimate(float(score(by_user.sum(axis=0))), score(draws @ by_user) if len(names) > 1 else None)
+
+
+def mean_of(values: Sequence[float | None], users: Sequence[str]) -> Estimate | None:
+    """Of the cases that have a value."""
+    if all(value is None for value in values):
+        return None
+    return estimate([(0, 0) if value is None else (value, 1) for value in values], users)

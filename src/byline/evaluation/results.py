@@ -1,0 +1,90 @@
+"""What a run found."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from byline.evaluation.intervals import Interval
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One variant on one task. Tokens and `k` are means for a case; `seconds` is the model's time for them all.
+
+    `metrics` has the task's own scores, and `extras` has voice and G-Eval. `intervals` covers both.
+    """
+
+    task: str
+    method: str
+    n: int
+    failed: int
+    metrics: Mapping[str, float]
+    extras: Mapping[str, float]
+    intervals: Mapping[str, Interval]
+    k: float
+    calls: float
+    prompt_tokens: float
+    completion_tokens: float
+    profile_tokens: float
+    seconds: float
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return {**self.metrics, **self.extras}
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """`method` minus `against`, paired and clustered by user."""
+
+    task: str
+    method: str
+    against: str
+    metric: str
+    difference: float
+    interval: Interval
+
+    @property
+    def is_decided(self) -> bool:
+        return self.interval is not None and (self.interval[0] > 0 or self.interval[1] < 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """A case, as the report sets it beside each method's prediction."""
+
+    id: str
+    input: str
+    gold: str | None
+    predictions: Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class TaskResults:
+    task: str
+    data_hash: str
+    users: int
+    notes: Sequence[str]
+    rows: Sequence[Row]
+    comparisons: Sequence[Comparison]
+    shown: Sequence[Shown]
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    run: Mapping[str, object]
+    tasks: Sequence[TaskResults]
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for task in self.tasks for row in task.rows]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "run": self.run,
+            "results": [asdict(row) for row in self.rows],
+            "comparisons": [asdict(comparison) for task in self.tasks for comparison in task.comparisons],
+            "tasks": [
+                {"task": t.task, "data_hash": t.data_hash, "users": t.users, "notes": t.notes} for t in self.tasks
+            ],
+        }

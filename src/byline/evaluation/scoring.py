@@ -1,0 +1,126 @@
+"""From each variant's outcomes to a task's rows and comparisons."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+from byline.core.text import counted, excerpt
+from byline.evaluation.cases import Benchmark
+from byline.evaluation.intervals import Estimate, estimate, mean_of
+from byline.evaluation.judge import Judge
+from byline.evaluation.metrics import METRICS
+from byline.evaluation.results import Comparison, Row, Shown, TaskResults
+from byline.evaluation.runner import Outcome
+from byline.evaluation.voice import LineUp, Style, style_of
+from byline.writing.task import field_of
+
+_CASES_SHOWN = 40
+_CHANCE = 0.5
+
+
+class Scoring:
+    """Keeps what scoring needs of each case, and none of the histories, which may not fit in memory together."""
+
+    def __init__(self, benchmark: Benchmark, judge: Judge | None, judge_limit: int | None) -> None:
+        self._benchmark = benchmark
+        self._notes = list(benchmark.notes)
+        self.ids: list[str] = []
+        self.golds: list[str] = []
+        self._users: list[str] = []
+        self._sources: list[str] = []
+        self._inputs: list[str] = []
+        styles: dict[str, Style] = {}
+        task = benchmark.task
+        for case in benchmark.cases():
+            self.ids.append(case.id)
+            self._users.append(case.user)
+            self._sources.append(case.source)
+            self._inputs.append(case.inputs.subject)
+            if case.gold is not None:
+                self.golds.append(case.gold)
+            if task.output.type in ("line", "prose"):
+                # A user's shortest history is the one that holds none of their later cases' golds.
+                style = style_of(filter(None, (field_of(i, task.examples.answer) for i in case.team[0].history.items)))
+                styles[case.user] = min(styles.get(case.user, style), style, key=Style.total)
+        self._line_up = self._checked_line_up(LineUp(styles)) if self.golds and styles else None
+        self._judged = len(self.ids[:judge_limit])
+        self._judge = self._checked_judge(judge) if judge and self.golds else None
+
+    def results(self, outcomes: Mapping[str, Sequence[Outcome]]) -> TaskResults:
+        name = self._benchmark.name
+        estimates = {method: self._estimates(method, own) for method, own in outcomes.items()}
+        rows = [self._row(method, own, estimates[method]) for method, own in outcomes.items()]
+        comparisons = [
+            Comparison(name, method, against, metric, difference.value, difference.interval)
+            for against, method in itertools.combinations(estimates, 2)
+            for metric in estimates[method]
+            if metric in estimates[against] and (difference := estimates[method][metric] - estimates[against][metric])
+        ]
+        shown = [
+            Shown(
+                id,
+                self._inputs[n],
+                self.golds[n] if self.golds else None,
+                {m: o[n].prediction for m, o in outcomes.items()},
+            )
+            for n, id in enumerate(self.ids[:_CASES_SHOWN])
+        ]
+        return TaskResults(name, self._benchmark.data_hash, len({*self._users}), self._notes, rows, comparisons, shown)
+
+    def _checked_line_up(self, line_up: LineUp) -> LineUp | None:
+        """The measure has to recognise the real texts before it may speak of drafts."""
+        real = mean_of(list(map(line_up.voice, self.golds, self._users)), self._users)
+        if not (real and real.interval):
+            return None
+        low, high = real.interval
+        verdict = "" if low > _CHANCE else " That may be chance, so voice is withheld."
+        self._notes.append(f"The real texts score {real.value:.3f} [{low:.3f}, {high:.3f}] on voice.{verdict}")
+        return None if verdict else line_up
+
+    def _checked_judge(self, judge: Judge) -> Judge | None:
+        trial = judge.trial(self._sources, self.golds)
+        verdict = f"It judged {counted(self._judged, 'case')}." if trial.passed else "Its scores are withheld."
+        self._notes.append(
+            f"The judge, {trial.model}, put the gold above a mismatched answer in {trial.told_apart} of "
+            f"{counted(trial.pairs, 'pair')}. {verdict}"
+        )
+        return judge if trial.passed else None
+
+    def _estimates(self, method: str, outcomes: Sequence[Outcome]) -> dict[str, Estimate]:
+        predictions = [outcome.prediction for outcome in outcomes]
+        found: dict[str, Estimate | None] = {}
+        for key in self._benchmark.task.metrics if self.golds else ():
+            tally, score = METRICS[key]
+            tallies = [tally(*pair, self._benchmark.labels) for pair in zip(self.golds, predictions, strict=True)]
+            found[key] = estimate(tallies, self._users, score)
+        if self._line_up:
+            found["voice"] = mean_of(list(map(self._line_up.voice, predictions, self._users)), self._users)
+        if self._judge:
+            scores = self._judge.scores(self._sources[: self._judged], predictions[: self._judged])
+            if missing := scores.count(None):
+                self._notes.append(f"{method}: the judge gave no valid scores for {counted(missing, 'case')}.")
+            for key in self._judge.dimensions:
+                found[key] = mean_of([own[key] if own else None for own in scores], self._users[: self._judged])
+        return {key: value for key, value in found.items() if value}
+
+    def _row(self, method: str, outcomes: Sequence[Outcome], estimates: Mapping[str, Estimate]) -> Row:
+        failures = [outcome.failure for outcome in outcomes if outcome.failure]
+        if failures:
+            self._notes.append(f"{method}: {counted(len(failures), 'case')} failed. {excerpt(failures[0], 30)}")
+        own = self._benchmark.task.metrics
+        profiling = [outcome.profile_usage for outcome in outcomes]
+        return Row(
+            task=self._benchmark.name,
+            method=method,
+            n=len(outcomes),
+            failed=len(failures),
+            metrics={key: value.value for key, value in estimates.items() if key in own},
+            extras={key: value.value for key, value in estimates.items() if key not in own},
+            intervals={key: value.interval for key, value in estimates.items()},
+            k=fmean(outcome.k for outcome in outcomes),
+            calls=fmean(outcome.draft_usage.calls + outcome.profile_usage.calls for outcome in outcomes),
+            prompt_tokens=fmean(outcome.draft_usage.prompt_tokens for outcome in outcomes),
+            completion_tokens=fmean(outcome.draft_usage.completion_tokens for outcome in outcomes),
+            profile_tokens=fmean(usage.prompt_tokens + usage.completion_tokens for usage in profiling),
+            seconds=sum(outcome.seconds for outcome in outcomes),
+        )

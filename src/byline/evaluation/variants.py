@@ -1,0 +1,91 @@
+"""The rows of a table: each method, under each setting and ablation that bears on it."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from byline.core.errors import InputError
+from byline.evaluation.cases import Case
+from byline.models import Model
+from byline.retrieval import RETRIEVERS
+from byline.writing import METHODS, Method
+
+FLOOR = "floor"
+SETTINGS = ("multi-author", "single-author", "zero-shot")
+ORDERS = ("original", "swap-random", "swap-first")
+PROFILES = ("original", "removed", "random", "wrong-author")
+
+OwnMethod = Callable[[Case, Model], str]
+"""A researcher's own way from a case to a prediction. The case that it gets has no gold."""
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    method: Method | OwnMethod | None
+    """None is the floor."""
+    setting: str = SETTINGS[0]
+    order: str = ORDERS[0]
+    profile: str = PROFILES[0]
+    k: int | None = None
+    retriever: str | None = None
+
+    @property
+    def name(self) -> str:
+        """The method's, and then whatever is not the default."""
+        own_name = getattr(self.method, "name", None) or getattr(self.method, "__name__", "own").strip("<>")
+        parts = [
+            FLOOR if self.method is None else own_name,
+            self.setting != SETTINGS[0] and self.setting,
+            self.order != ORDERS[0] and self.order,
+            {"removed": "no-profile", "random": "random-profile", "wrong-author": "wrong-author"}.get(self.profile),
+            self.k is not None and f"k{self.k}",
+            self.retriever,
+        ]
+        return "+".join(part for part in parts if part)
+
+
+_ZERO_SHOT, _RAG, _PAPER, _BYLINE = (METHODS[name] for name in ("zero-shot", "rag", "paper", "byline"))
+_CONTROL = Variant(_PAPER, profile="wrong-author")
+TABLES = {
+    1: [Variant(None), Variant(_ZERO_SHOT), Variant(_RAG), Variant(_PAPER), _CONTROL, Variant(_BYLINE)],
+    2: [Variant(None), Variant(_ZERO_SHOT), Variant(_PAPER, "single-author"), Variant(_PAPER), Variant(_BYLINE)],
+    3: [Variant(_PAPER, order=order) for order in ORDERS],
+    4: [Variant(_PAPER, profile=profile) for profile in PROFILES],
+}
+
+
+def variants(
+    methods: Sequence[str | Method | OwnMethod],
+    settings: Sequence[str],
+    orders: Sequence[str],
+    profiles: Sequence[str],
+    ks: Sequence[int],
+    retrievers: Sequence[str],
+) -> list[Variant]:
+    """Every combination. What uses no history appears once, since no ablation can touch it."""
+    for option, given, known in (
+        ("method", [method for method in methods if isinstance(method, str)], (FLOOR, *METHODS)),
+        ("setting", settings, SETTINGS),
+        ("order", orders, ORDERS),
+        ("profile", profiles, PROFILES),
+        ("retriever", retrievers, RETRIEVERS),
+    ):
+        if unknown := [value for value in given if value not in known]:
+            raise InputError(f"There is no {option} {unknown[0]!r}. Choose from {', '.join(known)}.")
+    if any(k < 0 for k in ks):
+        raise InputError("k cannot be negative.")
+    choices = (settings or SETTINGS[:1], orders or ORDERS[:1], profiles or PROFILES[:1])
+    sizes: list[int | None] = [*ks] or [None]
+    finders: list[str | None] = [*retrievers] or [None]
+    found: list[Variant] = []
+    for method in (METHODS.get(method) if isinstance(method, str) else method for method in methods):
+        for setting, order, profile in itertools.product(*choices):
+            if method is None or _ZERO_SHOT in (method, METHODS.get(setting)):
+                found.append(Variant(method and _ZERO_SHOT))
+            else:
+                searches = itertools.product(sizes, finders)
+                found += [Variant(method, setting, order, profile, k, retriever) for k, retriever in searches]
+    found = list(dict.fromkeys(found))
+    if len({variant.name for variant in found}) < len(found):
+        raise InputError("Two methods have the same name.")
+    return found

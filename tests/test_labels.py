@@ -1,0 +1,53 @@
+import pytest
+from loopback import prompt_of
+from sample import text_of
+
+from byline import Byline, InputError, Item
+
+TAGS = ["comedy", "dark comedy", "food & drink"]
+
+
+@pytest.fixture
+def critic(byline):
+    films = [Item(text=f"A film about {what}", label="dark comedy") for what in ("graves", "wills")]
+    byline.add([*films, Item(text="A pie fight", label="comedy")], person="critic")
+    return byline
+
+
+@pytest.mark.parametrize(
+    ("task", "options", "reply", "label"),
+    [
+        ("category", TAGS, "Category: Dark Comedy.", "dark comedy"),
+        ("category", TAGS, "<think>comedy?</think>It is **food & drink**", "food & drink"),
+        ("category", TAGS, '{"answer": "comedy"}', "comedy"),
+        ("rating", [], "On a scale of 1 to 5, I give it 4 out of 5.", "4"),
+        ("citation", ["On Moss", "On Ferns"], "Reference 2", "[2]"),
+        ("citation", ["On Moss", "On Ferns"], 'It cites "On Ferns".', "[2]"),
+    ],
+)
+def test_the_label_is_found_in_a_reply(critic, server, task, options, reply, label):
+    server.draft = reply
+    given = {"title" if task == "citation" else "text": "Something"}
+    draft = critic.write(task, "critic", options=options, method="rag", **given)
+    assert (draft.text, draft.notices) == (label, ())
+
+
+def test_a_model_that_names_no_label_still_gives_a_valid_one_and_says_so(critic, server):
+    server.draft = "Who can say?"
+    draft = critic.write("category", "critic", text="A film", options=TAGS, method="rag")
+    assert (draft.text, len(draft.notices)) == ("dark comedy", 1)
+    assert "response_format" in server.requests[-1]
+
+
+def test_a_choice_needs_options(critic):
+    with pytest.raises(InputError, match="--option"):
+        critic.write("category", "critic", text="A film")
+
+
+def test_the_papers_notes_are_shown_and_stored(critic, server):
+    server.draft = lambda body: "It is grim. Very." if "one short sentence" in prompt_of(body) else "comedy"
+    first = critic.write("category", "critic", text="A film", options=TAGS, method="paper")
+    with Byline() as later:
+        assert later.write("category", "critic", text="A film", options=TAGS, method="paper").usage.calls == 1
+    assert first.usage.calls == 5
+    assert text_of(server.requests[-1]["messages"]).count("Reason: It is grim.\nCategory: ") == 3
