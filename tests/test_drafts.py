@@ -225,6 +225,12 @@ def test_a_fact_that_the_model_drops_is_restored(write):
     assert "in your own words" in draft.notices[0]
 
 
+def test_a_lost_fact_earns_a_second_try(write):
+    replies = iter(["Sensors help.", ["Sensors still help.", "Sensors saved 38% of the water."]])
+    draft = write(lambda _: next(replies), text="38% less water")
+    assert (draft.text, draft.notices) == ("Sensors saved 38% of the water.", ())
+
+
 def test_a_half_told_fact_gives_way_to_the_authors_own_words(write):
     draft = write("Trees are thirsty. Sensors used far less water. Try them.", text="- sensors used 38% less water")
     assert draft.text == "Trees are thirsty. Sensors used 38% less water. Try them."

@@ -26,7 +26,7 @@ _ASKED: dict[Facet, tuple[str, int]] = {
     "topics": ("specific problems that the writer returns to, in a few words each", 3),
     "style": ("how the sentences are written, such as concise, detailed or conversational", 1),
     "tone": ("such as formal, technical, warm or playful", 1),
-    "patterns": ("how the pieces usually open, as a short phrase", 1),
+    "patterns": ("how the pieces usually open", 1),
 }
 _SAMPLE_WORDS = 400
 _TRAIT_CHARACTERS = 70

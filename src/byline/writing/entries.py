@@ -12,6 +12,7 @@ _MARKER = re.compile(
 )
 _WRAPPED = re.compile(r"""["“]([^"“”]+)["”]\.?(?:\s+[-–—(].*)?|['‘*_`]([^‘*_`]+)['’*_`]\.?""")
 _WORD_COUNT = re.compile(r"\s*\(\d+ words\)$")
+_TWO_PHRASES = re.compile(r"\S \S+ and \S+ \S")
 _LONGEST_PHRASE = 8
 
 
@@ -62,7 +63,9 @@ def _phrases(line: str) -> list[str]:
     """A line that is an entry of a list may go on to explain it."""
     listing = re.split(r": | [-–—] ", _MARKER.sub("", line))[0] if _MARKER.match(line) else line
     first_sentence = re.split(r"(?<=[a-z)])\. ", listing.strip().strip("[]"))[0]
-    return re.split(r"[,;，]\s*(?:and )?", first_sentence)
+    # "Machine translation and text generation" is two phrases, and "vision and language" one.
+    parts = re.split(r"[,;，]\s*(?:and )?", first_sentence)
+    return [phrase for part in parts for phrase in (part.split(" and ") if _TWO_PHRASES.search(part) else [part])]
 
 
 def _bare(line: str, output: Output) -> str:

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from byline.core.text import overlap, sentences, terms, words
+from byline.core.text import sentences, terms, words
 from byline.writing.figures import Given, figures, has_placeholder
 
 _BULLET = re.compile(r"^\s*(?:[-*•–]|\d\d?[.)]|#+)\s+")
 _NAME = re.compile(r"\b(?:\w*[a-z][A-Z]\w*|[A-Z][A-Z\d][\w-]*)")
-_RETELLING = 0.5
+_RETELLING = 0.4  # The share of a statement's terms that a retelling has.
 _REMINDER = re.compile(
     r"\s*%|\W*(?:todo|fixme|nb|ps|note to self|remember|ask|check)\b"
     r"|.*\b(?:deadline|venue|submit|(?:do not|don't) (?:share|mention|include))\b",
@@ -57,10 +57,10 @@ def restored(fact: Fact, draft: list[str], facts: list[Fact]) -> list[str]:
     """The author's statement takes the place of a sentence that only half tells it, or else follows the last fact."""
     own = f"{fact.as_sentence} "
     subject = frozenset(terms(fact.statement))
-    likeness, nearest = max((overlap(subject, frozenset(terms(line))), place) for place, line in enumerate(draft))
+    likeness, nearest = max((len(subject.intersection(terms(line))), place) for place, line in enumerate(draft))
     swapped = [*draft[:nearest], own, *draft[nearest + 1 :]]
     loses_another = any(other.is_in("".join(draft)) and not other.is_in("".join(swapped)) for other in facts)
-    if likeness >= _RETELLING and not loses_another and not has_placeholder(draft[nearest]):
+    if likeness >= _RETELLING * len(subject) and not loses_another and not has_placeholder(draft[nearest]):
         return swapped
     earlier = facts[: facts.index(fact)]
     last = max(

@@ -16,7 +16,7 @@ from byline.writing.prompt import Prompt
 from byline.writing.prose import Editor
 from byline.writing.selection import best_first, distinct
 
-_SECOND_TRY_TEMPERATURE = 0.9
+_SECOND_TRY_TEMPERATURE = 0.7
 _BRACKETS = re.compile(r"\[[^\W\d]")
 
 
@@ -27,7 +27,10 @@ def generate(
     seed: int = 0,
     on_text: Callable[[str], None] | None = None,
 ) -> Draft:
-    """`n` drafts, the best first. `on_text` hears a long draft as it grows. A short supply earns one more try."""
+    """`n` drafts, the best first. `on_text` hears a long draft as it grows.
+
+    Too few usable replies, or a lost fact, earns one more try.
+    """
     output, method = prompt.task.output, prompt.method
     if output.type == "label":
         return choose(prompt, model, seed)
@@ -42,15 +45,18 @@ def generate(
             on_text("".join(sentences).rstrip())
         return has_room
 
-    streams = on_text and output.type == "prose" and wanted == 1
+    is_prose = output.type == "prose"
+    second_try = replace(
+        request, temperature=_SECOND_TRY_TEMPERATURE, samples=max(request.samples, 2), seed=seed + 1000
+    )
     choices: list[Choice] = []
     usage = Usage()
-    for attempt in (request, replace(request, temperature=_SECOND_TRY_TEMPERATURE, seed=seed + 1000)):
-        reply = model.complete(attempt, hear if streams else None)
+    for attempt in (request, second_try):
+        reply = model.complete(attempt, hear if on_text and is_prose and attempt.samples == 1 else None)
         choices += reply.choices
         usage += reply.usage
-        drafts = _long_drafts(choices, editor) if output.type == "prose" else _short_drafts(choices, prompt, checks)
-        if len(drafts) >= (n or 1):
+        drafts = _long_drafts(choices, editor) if is_prose else _short_drafts(choices, prompt, checks)
+        if len(drafts) >= (n or 1) and not drafts[0].notices:
             break
     if not drafts:
         raise UnusableReplyError(_why_nothing(choices, prompt))
@@ -81,7 +87,7 @@ def _request(prompt: Prompt, wanted: int, seed: int) -> Request:
 
 def _long_drafts(choices: Sequence[Choice], editor: Editor) -> list[Draft]:
     drafts = {draft.text: draft for draft in map(editor.finish, choices) if draft.text}
-    return sorted(drafts.values(), key=lambda draft: len(draft.notices))
+    return sorted(drafts.values(), key=lambda draft: (len(draft.notices), draft.text.count("[")))
 
 
 def _short_drafts(choices: Sequence[Choice], prompt: Prompt, checks: Checks) -> list[Draft]:
