@@ -74,6 +74,11 @@ def test_a_person_is_found_by_id_or_any_spelling(group, typed):
     assert group.person(typed).id == INES
 
 
+def test_a_family_name_may_be_several_words(group):
+    group.add(paper("Moss", "Ana de la Cruz"))
+    assert [group.person(name).name for name in ("Okonjo-Hale", "de la Cruz")] == ["Ruth Okonjo-Hale", "Ana de la Cruz"]
+
+
 def test_an_unknown_name_gets_a_suggestion(group):
     with pytest.raises(UnknownPersonError, match="Did you mean Inés Valmora"):
         group.person("Ines Valmoar")

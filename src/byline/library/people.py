@@ -34,7 +34,7 @@ def find(db: sqlite3.Connection, typed: str) -> Person:
     if not found:
         name = names.parse(typed)
         family = _Family(db, name.family)
-        ids = family.spelt(name) or family.fitting(name) or ([] if name.given else family.people)
+        ids = family.spelt(name) or family.fitting(name) or family.ending_in(name)
         found = [person for id in ids if (person := with_id(db, id))]
     if len(found) == 1:
         return found[0]
@@ -70,6 +70,16 @@ class _Family:
 
     def fitting(self, name: Name) -> list[str]:
         return [id for id, known in self.people.items() if all(map(name.fits, known.spellings))]
+
+    def ending_in(self, name: Name) -> list[str]:
+        """For a family name alone, which may be several words: "Okonjo-Hale", "de la Cruz"."""
+        return [
+            id
+            for id, known in self.people.items()
+            if any(
+                spelling.given[len(spelling.given) - len(name.given) :] == name.given for spelling in known.spellings
+            )
+        ]
 
 
 class Roster:
