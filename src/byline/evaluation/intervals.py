@@ -8,6 +8,7 @@ import numpy as np
 from byline.evaluation.metrics import Array, mean
 
 _RESAMPLES = 2000
+ENOUGH_USERS = 5  # With fewer, a bootstrap's interval is far too narrow to decide anything.
 
 Interval = tuple[float, float] | None
 
@@ -30,6 +31,10 @@ class Estimate:
             return None
         low, high = np.nanquantile(self.resamples, [0.025, 0.975])
         return float(low), float(high)
+
+    def differs_from(self, value: float, users: int) -> bool:
+        interval = self.interval
+        return users >= ENOUGH_USERS and interval is not None and not interval[0] <= value <= interval[1]
 
 
 def estimate(

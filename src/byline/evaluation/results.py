@@ -43,10 +43,7 @@ class Comparison:
     metric: str
     difference: float
     interval: Interval
-
-    @property
-    def is_decided(self) -> bool:
-        return self.interval is not None and (self.interval[0] > 0 or self.interval[1] < 0)
+    is_decided: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from byline.core.text import counted, excerpt
 from byline.evaluation.cases import Benchmark
-from byline.evaluation.intervals import Estimate, estimate, mean_of
+from byline.evaluation.intervals import ENOUGH_USERS, Estimate, estimate, mean_of
 from byline.evaluation.judge import Judge
 from byline.evaluation.metrics import METRICS
 from byline.evaluation.results import Comparison, Row, Shown, TaskResults
@@ -47,11 +47,17 @@ class Scoring:
         self._judge = self._checked_judge(judge) if judge and self.golds else None
 
     def results(self, outcomes: Mapping[str, Sequence[Outcome]]) -> TaskResults:
-        name = self._benchmark.name
+        name, users = self._benchmark.name, len({*self._users})
+        if users < ENOUGH_USERS:
+            self._notes.append(
+                f"With fewer than {ENOUGH_USERS} users, the intervals are too narrow to decide anything."
+            )
         estimates = {method: self._estimates(method, own) for method, own in outcomes.items()}
         rows = [self._row(method, own, estimates[method]) for method, own in outcomes.items()]
         comparisons = [
-            Comparison(name, method, against, metric, difference.value, difference.interval)
+            Comparison(
+                name, method, against, metric, difference.value, difference.interval, difference.differs_from(0, users)
+            )
             for against, method in itertools.combinations(estimates, 2)
             for metric in estimates[method]
             if metric in estimates[against] and (difference := estimates[method][metric] - estimates[against][metric])
@@ -65,7 +71,7 @@ class Scoring:
             )
             for n, id in enumerate(self.ids[:_CASES_SHOWN])
         ]
-        return TaskResults(name, self._benchmark.data_hash, len({*self._users}), self._notes, rows, comparisons, shown)
+        return TaskResults(name, self._benchmark.data_hash, users, self._notes, rows, comparisons, shown)
 
     def _checked_line_up(self, line_up: LineUp) -> LineUp | None:
         """The measure has to recognise the real texts before it may speak of drafts."""
@@ -73,7 +79,11 @@ class Scoring:
         if not (real and real.interval):
             return None
         low, high = real.interval
-        verdict = "" if low > _CHANCE else " That may be chance, so voice is withheld."
+        verdict = (
+            ""
+            if low > _CHANCE and real.differs_from(_CHANCE, len({*self._users}))
+            else " That may be chance, so voice is withheld."
+        )
         self._notes.append(f"The real texts score {real.value:.3f} [{low:.3f}, {high:.3f}] on voice.{verdict}")
         return None if verdict else line_up
 

@@ -1,6 +1,5 @@
 """A model that runs inside this process, on OpenVINO GenAI."""
 
-import json
 import re
 import threading
 from collections import defaultdict
@@ -11,6 +10,7 @@ from typing import Any
 from byline.core.draft import Message, Usage
 from byline.core.errors import ModelError, PromptTooLongError
 from byline.core.progress import Progress
+from byline.models import grammar
 from byline.models.engine import Engine
 from byline.models.protocol import Choice, OnText, Reply, Request
 from byline.models.runtime import genai
@@ -107,9 +107,7 @@ def _config(request: Request) -> genai.GenerationConfig:
         config.num_return_sequences = request.samples
     if request.stop:
         config.stop_strings = {request.stop}
-    if request.schema:
-        config.structured_output_config = genai.StructuredOutputConfig(json_schema=json.dumps(request.schema))
-    elif request.one_of:
-        answers = " | ".join(json.dumps(f" {answer}", ensure_ascii=False) for answer in request.one_of)
-        config.structured_output_config = genai.StructuredOutputConfig(grammar=f"root ::= {answers}")
+    if request.schema or request.one_of:
+        rule = grammar.json_of(request.schema) if request.schema else grammar.one_of(f" {x}" for x in request.one_of)
+        config.structured_output_config = genai.StructuredOutputConfig(grammar=f"root ::= {rule}")
     return config

@@ -22,15 +22,15 @@ from byline.profiling.themes import spread
 # What to ask for under each facet, and how many at most.
 _ASKED: dict[Facet, tuple[str, int]] = {
     "interests": ("the main subjects of the pieces, in their own words, two or three words each", 4),
-    "keywords": ("technical terms that the writer uses", 5),
-    "topics": ("specific problems that the writer returns to, in a few words each", 3),
-    "style": ("how the sentences are written, such as concise, detailed or conversational", 1),
-    "tone": ("such as formal, technical, warm or playful", 1),
-    "patterns": ("how the pieces usually open", 1),
+    "keywords": ("words from the pieces that say what they are about", 5),
+    "topics": ("what several of the pieces are about, in a few words each", 3),
+    "style": ("an adjective for the way that they are written", 1),
+    "tone": ("an adjective for their mood", 1),
+    "patterns": ("how they usually open", 1),
 }
 _SAMPLE_WORDS = 400
 _TRAIT_CHARACTERS = 70
-_TOKENS_A_FACET = 75
+_TOKENS_A_FACET = 70
 _MOST_EVIDENCE = 20
 
 
@@ -46,7 +46,7 @@ class Gist:
 def gist(history: History, model: Model, facets: Sequence[Facet] = FACETS) -> Gist:
     """One call, and a second if the first gives nothing usable, however long the history is."""
     sample = spread(history)
-    max_tokens = min(_TOKENS_A_FACET * len(facets), model.window // 2)
+    max_tokens = min(_TOKENS_A_FACET * (len(facets) + 1), model.window // 2)
     size = most_that_fit(
         len(sample), lambda n: model.count(_prompt(sample[:n], history, facets)) + max_tokens <= model.window
     )
@@ -56,7 +56,7 @@ def gist(history: History, model: Model, facets: Sequence[Facet] = FACETS) -> Gi
     usage = Usage()
     for temperature in (0.0, 0.7):
         reply = model.complete(
-            Request(_prompt(sample, history, facets), max_tokens, temperature=temperature, schema=_schema(facets))
+            Request(_prompt(sample, history, facets), max_tokens, temperature=temperature, schema=_schema(facets, size))
         )
         usage += reply.usage
         answer = json_object(reply.choices[0].text)
@@ -83,12 +83,12 @@ def _shown(item: Item, words: int) -> str:
     return " | ".join(filter(None, (title, text))) + (f" ({excerpt(item.label, 5)})" if item.label else "")
 
 
-def _schema(facets: Sequence[Facet]) -> dict[str, Any]:
+def _schema(facets: Sequence[Facet], pieces: int) -> dict[str, Any]:
     def some(entry: dict[str, Any], most: int) -> dict[str, Any]:
         return {"type": "array", "items": entry, "minItems": 1, "maxItems": most}
 
     phrase = {"type": "string", "maxLength": _TRAIT_CHARACTERS}
-    cited = record({"trait": phrase, "pieces": some({"type": "integer"}, 3)})
+    cited = record({"trait": phrase, "pieces": some({"type": "integer", "enum": list(range(1, pieces + 1))}, 3)})
     return record({facet: some(phrase if facet in SUBJECT_FACETS else cited, _ASKED[facet][1]) for facet in facets})
 
 
@@ -115,12 +115,13 @@ def _supported(
 
 
 def _entries(listed: Any) -> Iterator[tuple[str, list[Any]]]:
-    for entry in listed if isinstance(listed, list) else [listed]:
+    given = listed if isinstance(listed, list) else [listed]
+    for entry in (part for whole in given for part in (whole.split(", ") if isinstance(whole, str) else [whole])):
         text, numbers = (entry.get("trait"), entry.get("pieces")) if isinstance(entry, dict) else (entry, [])
         # A trait that runs to the schema's limit was cut there.
         if (
             isinstance(text, str)
-            and len(text) < _TRAIT_CHARACTERS
+            and 2 < len(text) < _TRAIT_CHARACTERS
             and not (is_noise(text) or re.search(r"[<>\[\]{}|]", text))
         ):
             yield " ".join(text.split()).strip(".,;: "), numbers if isinstance(numbers, list) else []
