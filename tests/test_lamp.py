@@ -160,8 +160,8 @@ def test_a_researchers_own_method_is_scored_and_never_sees_the_gold(byline, titl
         return case.inputs.abstract.split()[0]
 
     rows = byline.bench.lamp(titles, method=[first_word, "rag"], k=[1, 2], limit=2).rows
-    assert (rows[0].method, rows[0].metrics["rouge-1"]) == ("first_word+k1", pytest.approx(2 / 3))
-    assert [(row.method, row.k) for row in rows[2:]] == [("rag+k1", 1), ("rag+k2", 2)]
+    assert (rows[0].method, rows[0].metrics["rouge-1"]) == ("first_word", pytest.approx(2 / 3))
+    assert [(row.method, row.k) for row in rows[1:]] == [("rag+k1", 1), ("rag+k2", 2)]
 
 
 def test_voice_is_reported_only_where_it_recognises_the_real_texts(byline, server, folder, titles):

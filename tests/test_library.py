@@ -85,7 +85,7 @@ def test_an_unknown_name_gets_a_suggestion(group):
 
 
 def test_namesakes_with_ids_stay_apart_and_their_name_asks(byline, file):
-    byline.add(file("lab.jsonl", [by_id("Moss", "roe-1", "Ada Roe"), by_id("Fern", "roe-2", "Ada Roe")]))
+    byline.add(file("lab.jsonl", [by_id("Moss", "roe-1", "Ada Roe"), by_id("Fern", "roe-2", "Ada Roé")]))
     with pytest.raises(InputError, match=r"(?s)lab\.roe-1.*lab\.roe-2"):
         byline.person("Ada Roe")
     assert [item.title for item in byline.history("roe-2")] == ["Fern"]

@@ -35,7 +35,7 @@ class Benchmark:
     cases: Callable[[], Iterable[Case]]
     data_hash: str
     official_name: str = ""
-    """As the leaderboard calls it, where that is not `name`."""
+    """As the leaderboard calls it. Where several folders are run, `name` is the folder's."""
     labels: Sequence[str] = ()
     paper_task: Task | None = None
     """The task as the baselines see it, where the paper's appendix differs from the declaration."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
+from byline.core.text import counted
 from byline.evaluation.judge import SCALES
 from byline.evaluation.results import Results, Row
 
@@ -24,7 +25,12 @@ def render(results: Results) -> str:
     template = environment.from_string((resources.files(__package__) / "page.html").read_text(encoding="utf-8"))
     colours = {method: number for number, method in enumerate(dict.fromkeys(row.method for row in results.rows))}
     return template.render(
-        results=results, colours=colours, radar=_radar(results), axis_end=_axis_end, lower_is_better=_LOWER_IS_BETTER
+        results=results,
+        counted=counted,
+        colours=colours,
+        radar=_radar(results),
+        axis_end=_axis_end,
+        lower_is_better=_LOWER_IS_BETTER,
     )
 
 

@@ -83,7 +83,7 @@ def variants(
             if method is None or _ZERO_SHOT in (method, METHODS.get(setting)):
                 found.append(Variant(method and _ZERO_SHOT))
             else:
-                searches = itertools.product(sizes, finders)
+                searches = itertools.product(sizes, finders) if isinstance(method, Method) else [(None, None)]
                 found += [Variant(method, setting, order, profile, k, retriever) for k, retriever in searches]
     found = list(dict.fromkeys(found))
     if len({variant.name for variant in found}) < len(found):

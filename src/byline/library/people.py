@@ -30,7 +30,9 @@ def find(db: sqlite3.Connection, typed: str) -> Person:
     """By id, by the id that their source gave them, or by any spelling of their name that fits no one else."""
     if person := with_id(db, typed):
         return person
-    found = [Person(*row) for row in db.execute(f"{_PEOPLE} WHERE source_id = ?1 OR name = ?1", (typed,))]
+    # Someone whom their source did not name has its id for a name, and no spellings.
+    by_source_id = f"{_PEOPLE} WHERE source_id = ?1 OR (name = ?1 AND id NOT IN (SELECT person FROM spellings))"
+    found = [Person(*row) for row in db.execute(by_source_id, (typed,))]
     if not found:
         name = names.parse(typed)
         family = _Family(db, name.family)

@@ -4,7 +4,8 @@ import re
 from functools import cached_property
 
 from byline.core.text import overlap, sentences, terms, words
-from byline.writing.figures import Given, figures, has_placeholder
+from byline.writing.figures import figures
+from byline.writing.placeholders import Given, has_placeholder
 from byline.writing.prompt import Prompt
 
 _SAME_TITLE = 0.85

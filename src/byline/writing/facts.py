@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from byline.core.text import sentences, terms, words
-from byline.writing.figures import Given, figures, has_placeholder
+from byline.writing.figures import figures
+from byline.writing.placeholders import Given, has_placeholder
 
 _BULLET = re.compile(r"^\s*(?:[-*•–]|\d\d?[.)]|#+)\s+")
 _NAME = re.compile(r"\b(?:\w*[a-z][A-Z]\w*|[A-Z][A-Z\d][\w-]*)")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from byline.core.history import History, once_per_history
 from byline.core.team import shares
 from byline.core.text import length, overlap, terms, words
-from byline.writing.figures import has_placeholder
+from byline.writing.placeholders import has_placeholder
 from byline.writing.prompt import Prompt
 
 _HABIT_WEIGHT = 0.35
