@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from sample import ABSTRACT, EXAMPLES, GROUP, INES, NOTES, TEAM, TINY_MODEL
@@ -59,6 +60,17 @@ def test_requests_made_together_each_get_their_own_answer(model):
     with ThreadPoolExecutor(4) as pool:
         replies = list(pool.map(model.complete, requests))
     assert all(city in reply.choices[0].text for city, reply in zip(capitals.values(), replies, strict=True))
+
+
+def test_a_reply_that_opens_a_new_line_is_not_stopped_by_it(model):
+    request = Request(asked("List five fruits, one on each line."), 40, opening="Here are five fruits:")
+    whole = model.complete(request).choices[0].text
+    assert whole.startswith("Here are five fruits:\n")
+    (first_line,) = model.complete(replace(request, stop="\n")).choices
+    assert (first_line.text.split(), first_line.cut_off) == (
+        " ".join([*filter(None, whole.splitlines())][:2]).split(),
+        False,
+    )
 
 
 def test_a_stream_can_be_stopped(model):

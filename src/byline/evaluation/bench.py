@@ -66,7 +66,7 @@ class Bench:
                     f"each have {counted(min_history, 'earlier paper')}. Try another --year, or a lower --min-history."
                 )
             targets = [
-                psw.Target(paper, read.team(paper), read.strangers(paper, min_history, run.seed), extracted)
+                psw.Target(paper, read.team(paper), read.strangers(paper, run.seed), extracted)
                 for paper, extracted in zip(papers, self._extract(run, papers, wanted), strict=True)
             ]
             if export:

@@ -20,6 +20,7 @@ from byline.library import Library, Records, sources_of
 SPLITS = {"train": 0.64, "valid": 0.82, "test": 1.0}  # Where each ends, in the proportions of the paper's Table 5.
 _SAME_TITLE, _SAME_ABSTRACT = 0.7, 0.55
 _MOST_REFERENCES = 50
+_EXAMPLES_SHOWN = 10
 
 
 class Paper(NamedTuple):
@@ -67,16 +68,18 @@ class Corpus:
         )
         return [Member(a, self.history(a, paper.item), role=role) for a, role in zip(paper.authors, roles, strict=True)]
 
-    def strangers(self, paper: Paper, min_history: int, seed: int) -> list[Member]:
-        """As many people as it has authors, none of whom wrote anything with them."""
+    def strangers(self, paper: Paper, seed: int) -> list[Member]:
+        """For each author, someone who wrote nothing with the team and, if there is one, has as much to show."""
         theirs = {item for author in paper.authors for item in self._works[author]}
         everyone = list(self._works)
+        others = [everyone[index] for index in shuffled(len(everyone), seed, paper.item.id)]
         found: list[Member] = []
-        for author in (everyone[index] for index in shuffled(len(everyone), seed, paper.item.id)):
-            if len(found) == len(paper.authors):
-                break
-            if self._has_history(author, paper.item, min_history) and theirs.isdisjoint(self._works[author]):
-                found.append(Member(author, self.history(author, paper.item)))
+        for member in self.team(paper):
+            sizes = range(min(len(member.history), _EXAMPLES_SHOWN) or 1, 0, -1)
+            fitting = (other for size in sizes for other in others if self._has_history(other, paper.item, size))
+            if stranger := next((other for other in fitting if theirs.isdisjoint(self._works[other])), None):
+                others.remove(stranger)
+                found.append(Member(stranger, self.history(stranger, paper.item)))
         return found
 
     def history(self, author: str, target: Item) -> History:

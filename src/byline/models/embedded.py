@@ -52,16 +52,20 @@ class EmbeddedModel:
                 f"A prompt of {prompt.size:,} tokens and a reply of {request.max_tokens:,} "
                 f"do not fit the window of {self.window:,}."
             )
-        samples: dict[int, list[int]] = defaultdict(list)
-        cut_off: dict[int, bool] = {}
+        tokens: dict[int, list[int]] = defaultdict(list)
+        choices: dict[int, Choice] = {}
         for step in self._started().submit(prompt, _config(request)):
             for number, output in step.items():
-                samples[number] += output.generated_ids
-                cut_off[number] = output.finish_reason != genai.GenerationFinishReason.STOP
-            if on_text and samples and not on_text(self._decode(request, *samples.values())):
+                if number not in choices or choices[number].cut_off:
+                    tokens[number] += output.generated_ids
+                    has_ended = output.finish_reason == genai.GenerationFinishReason.STOP
+                    choices[number] = self._choice(request, tokens[number], has_ended)
+            if len(choices) == request.samples and not any(choice.cut_off for choice in choices.values()):
                 break
-        choices = (Choice(self._decode(request, samples[n]), cut_off[n]) for n in sorted(samples))
-        return Reply(tuple(choices) or (Choice(""),), Usage(1, prompt.size, sum(map(len, samples.values()))))
+            if on_text and not all(on_text(choice.text) for choice in choices.values()):
+                break
+        in_order = tuple(choices[number] for number in sorted(choices))
+        return Reply(in_order or (Choice(""),), Usage(1, prompt.size, sum(map(len, tokens.values()))))
 
     def close(self) -> None:
         with self._lock:
@@ -86,8 +90,11 @@ class EmbeddedModel:
         text = self._tokenizer.apply_chat_template(turns, add_generation_prompt=True) + opening
         return self._tokenizer.encode(text, add_special_tokens=False).input_ids
 
-    def _decode(self, request: Request, tokens: list[int]) -> str:
-        return request.opening + str(self._tokenizer.decode(tokens) if tokens else "")
+    def _choice(self, request: Request, tokens: list[int], has_ended: bool) -> Choice:
+        """`stop` counts only once something is said. The engine's own would end a reply that opens a new line."""
+        text = str(self._tokenizer.decode(tokens)) if tokens else ""
+        end = text.find(request.stop, len(text) - len(text.lstrip())) if request.stop else -1
+        return Choice(request.opening + (text if end < 0 else text[:end]), cut_off=end < 0 and not has_ended)
 
     def _unreadable(self) -> ModelError:
         return ModelError(
@@ -105,8 +112,6 @@ def _config(request: Request) -> genai.GenerationConfig:
         config.top_p = 0.95
         config.rng_seed = request.seed
         config.num_return_sequences = request.samples
-    if request.stop:
-        config.stop_strings = {request.stop}
     if request.schema or request.one_of:
         rule = grammar.json_of(request.schema) if request.schema else grammar.one_of(f" {x}" for x in request.one_of)
         config.structured_output_config = genai.StructuredOutputConfig(grammar=f"root ::= {rule}")
