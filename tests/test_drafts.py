@@ -84,6 +84,7 @@ def test_nothing_usable_is_an_error_and_not_a_draft(write, reply):
         "Research Interests: [urban trees, heat, soil]",
         "Here are the interests:\n1. **urban trees**: she plants them\n2. heat - in summer\n3. soil\n4. rain",
         "urban trees; heat, and soil.",
+        "urban trees (limes, planes), heat, soil",
         "Based on the papers, the main research interests are urban trees, heat, and soil.",
         '{"research_interests": ["urban trees", "heat", "soil"]}',
         Cut("urban trees, heat, soil, ra"),

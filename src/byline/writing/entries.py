@@ -64,7 +64,7 @@ def _phrases(line: str) -> list[str]:
     listing = re.split(r": | [-–—] ", _MARKER.sub("", line))[0] if _MARKER.match(line) else line
     first_sentence = re.split(r"(?<=[a-z)])\. ", listing.strip().strip("[]"))[0]
     # "Machine translation and text generation" is two phrases, and "vision and language" one.
-    parts = re.split(r"[,;，]\s*(?:and )?", first_sentence)
+    parts = re.split(r"[,;，]\s*(?:and )?", re.sub(r"(?<=\w) \([^()]*\)", "", first_sentence))
     return [phrase for part in parts for phrase in (part.split(" and ") if _TWO_PHRASES.search(part) else [part])]
 
 
