@@ -1,7 +1,7 @@
 """Grammars that bind the embedded engine's output.
 
 The engine's own reading of a JSON schema allows any amount of white space, and a small model
-spends a third of its tokens on that, or never leaves it. These allow one line only.
+wastes tokens on that, or never leaves it. These allow one line only.
 """
 
 import json

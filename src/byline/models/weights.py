@@ -20,7 +20,7 @@ def prepare(name: str, cache: Path, progress: Progress) -> Path:
     local = Path(name).expanduser()
     if (local / _ENGINE_FILE).exists():
         return local
-    if name.startswith((".", "/", "~")) and not local.exists():
+    if _is_path(name) and not local.exists():
         raise ModelError(f"The model {name} does not exist. Check the path.")
     ready = cache / "models" / _folder_name(name, local)
     if ready.exists():
@@ -47,8 +47,8 @@ def encoder_folder(name: str) -> Path:
     """A folder with an ONNX encoder and its tokenizer, which the engine reads as they are."""
     from huggingface_hub import try_to_load_from_cache
 
-    if (local := Path(name).expanduser()).exists() or name.startswith((".", "/", "~")):
-        return local
+    if _is_path(name):
+        return Path(name).expanduser()
     cached = [try_to_load_from_cache(name, file) for file in _ENCODER_FILES]
     return Path(str(cached[0])).parent if all(isinstance(c, str) for c in cached) else _fetch(name, *_ENCODER_FILES)
 
@@ -56,6 +56,11 @@ def encoder_folder(name: str) -> Path:
 def trained_window(folder: Path) -> int | None:
     config = folder / "config.json"
     return json.loads(config.read_bytes()).get("max_position_embeddings") if config.exists() else None
+
+
+def _is_path(name: str) -> bool:
+    """As against a hub id."""
+    return name.startswith((".", "/", "~")) or Path(name).exists()
 
 
 def _folder_name(name: str, local: Path) -> str:

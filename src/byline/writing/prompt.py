@@ -89,7 +89,7 @@ def _fitted(prompt: Prompt, model: Model) -> Prompt:
 def _pieces(task: Task, inputs: Inputs, team: Team, method: Method) -> list[Piece]:
     pieces: list[Piece] = []
     if method.profile:
-        # Of the habits, the paper's profiles have only the commonest rating.
+        # Of the habits, the paper's profiles have only the usual ratings.
         habits = [name for name in task.habits if method.compact or (name == "labels" and task.output.labels)]
         limit = material.TEAM_REMARKS if method.compact else None
         pieces += material.remarks(team, task.facets, habits, limit)
