@@ -5,6 +5,7 @@ import re
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl
 
 
 @dataclass
@@ -52,6 +53,7 @@ class Loopback:
         self.embedded = []
         self.requests = []
         self.headers = []
+        self.queries = []
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._http.script = self
         self._http.handle_error = lambda *_: None  # Clients hang up on purpose.
@@ -78,7 +80,11 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         script = self.server.script
         script.headers.append(dict(self.headers))
-        self._send(Raw(200, script.pages[self.path]) if self.path in script.pages else Raw(404))
+        path, _, query = self.path.partition("?")
+        script.queries.append(dict(parse_qsl(query)))
+        page = script.pages.get(path, Raw(404))
+        page = page(script.queries[-1]) if callable(page) else page
+        self._send(page if isinstance(page, Raw) else Raw(200, page))
 
     def do_POST(self):
         script = self.server.script

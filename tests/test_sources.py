@@ -1,10 +1,14 @@
 import csv
+import datetime
 import gzip
+import io
 import json
+import re
 
+import openpyxl
 import pytest
 
-from byline import InputError, Item
+from byline import InputError, Item, Upload
 
 PAPER = {
     "id": "p1",
@@ -81,7 +85,8 @@ def test_a_broken_entry_is_reported_and_its_neighbours_are_kept(byline, file):
     ]
     report = byline.add(file("a.bib", "\n".join(entries)))
     assert [item.title for item in byline.history("Ada Roe")] == ["First", "A repeated key"]
-    assert [skipped.where.rpartition("a.bib")[2] for skipped in report.skipped] == [", line 2", ", line 4", ": nobody"]
+    assert [skipped.where.rpartition("a.bib")[2] for skipped in report.skipped] == [", line 2", ", line 4"]
+    assert (report.added, report.without_abstract, report.without_author) == (3, 3, 1)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +104,7 @@ def test_json_lines_however_saved(byline, file, name, saved):
 
 
 def test_every_line_is_accounted_for(byline, file):
-    bad = ["{cut", "[1]", '{"title": 5}', '{"title": "T", "authors": "Roe"}', '{"title": "T", "year": "x"}', "[" * 9999]
+    bad = ["{cut", "[1]", '{"title": {}}', '{"title": "T", "authors": [[[]]]}', '{"year": 2020}', "[" * 9999]
     report = byline.add(file("a.jsonl", "\n".join([json.dumps(PAPER), *bad, json.dumps(PAPER)])))
     assert (report.added, report.merged) == (1, 1)
     assert [skipped.where[-6:] for skipped in report.skipped] == [f"line {n}" for n in range(2, 8)]
@@ -117,9 +122,12 @@ def test_half_an_emoji_does_not_stop_an_import(byline, file):
         ("a.jsonl", "", "no usable record"),
         ("a.jsonl", '[\n{"title":\n"T"}]', "line 1: it is not valid JSON"),
         ("a.jsonl", '{"title": "By no one"}', "--as"),
-        ("a.bib", "@misc{k, title = {é}}".encode("latin-1"), "not UTF-8"),
+        ("a.csv", "when,what\n1,2", "--map text=COLUMN.*when, what"),
+        ("a.xyz", bytes(range(256)), "no format"),
+        ("a.pdf", "%PDF-1.4 and no more", "damaged"),
+        ("a.json", "[" * 100_000, "no usable record"),
         ("a.jsonl.gz", gzip.compress(json.dumps(PAPER).encode())[:-9], "cannot be read"),
-        ("a.docx", "x", "not a BibTeX"),
+        ("a.docx", "x", "cannot be read"),
     ],
 )
 def test_a_file_that_gives_nothing_undoes_the_whole_import(byline, file, name, content, cause):
@@ -134,10 +142,207 @@ def test_an_unusable_item_is_refused(fields):
         Item(**fields)
 
 
-def test_real_bibtex_exports_give_every_record(byline, data):
+def test_real_exports_give_every_record(byline, data):
     with (data / "files.tsv").open(encoding="utf-8") as listing:
-        files = [row for row in csv.DictReader(listing, delimiter="\t") if row["file"].endswith(".bib")]
+        files = [row for row in csv.DictReader(listing, delimiter="\t") if row["file"].startswith("exports")]
     assert files
     for row in files:
-        report = byline.add(data / row["file"], person="reader")
+        report = byline.add(data / row["file"])
         assert (report.added + report.merged, report.skipped) == (int(row["records"]), []), row["file"]
+
+
+def test_a_bibtex_entry_inherits_from_a_later_one_however_far(byline, file):
+    filler = "".join(f"@web_page{{f{n}, title = {{Filler {n}}}, note = {{{'x' * 3000}}}}}\n" for n in range(100))
+    child = "@inbook{c, title = {A Chapter}, crossref = {Whole}}\n%@misc{off, title = {Commented out}}\n"
+    report = byline.add(
+        file("a.bib", f"\ufeff{child}{filler}@book{{whole, title={{B}}, author={{Roe, AB}}, year=1999}}")
+    )
+    assert (report.added, report.skipped) == (102, [])
+    assert {(item.title, item.date) for item in byline.history("A. B. Roe")} == {("A Chapter", "1999"), ("B", "1999")}
+
+
+RIS = """TY  - JOUR
+AU  - Roe, Ada
+AU  - Núñez, B.
+TI  - Moss on the north side
+AB  - It grows 50% faster
+in the shade.
+PY  - 2020/07//
+ER  -
+TY  - JOUR
+T1  - Ferns
+A1  - Roe A.
+ER  -
+"""
+NBIB = """PMID- 1
+DP  - 2020 Jul
+TI  - Moss on the
+      north side
+AB  - It grows 50% faster in the shade.
+FAU - Roe, Ada
+AU  - Roe A
+FAU - Núñez, B
+AU  - Núñez B
+
+PMID- 2
+AU  - Roe A
+TI  - Ferns"""
+CSV = """Title,Authors,Abstract,Date
+Moss on the north side,"Roe, Ada; Núñez, B.",It grows 50% faster in the shade.,Jul 2020
+Ferns,Roe A,[No abstract available],
+"""
+CSL = [
+    {
+        "title": "Moss on the <i>north</i> side",
+        "DOI": "10.1000/1",
+        "abstract": "<jats:p>It grows 50% faster in the shade.</jats:p>",
+        "issued": {"date-parts": [["2020", 7]]},
+        "author": [{"family": "Roe", "given": "Ada"}, {"literal": "B. Núñez"}],
+    },
+    {"title": "Ferns", "author": [{"family": "Roe", "given": "A."}]},
+]
+SAVED = {
+    "a.ris": RIS,
+    "numbered.ris": RIS.replace("TY ", "\nRecord #1 of 9\nID: 7\nTY "),
+    "unclosed.ris": RIS.replace("ER  -\n", "").strip(),
+    "empty-tags.ris": RIS.replace("TI ", "AU  -\nAB  - \nKW  -\nTI "),
+    "bom.ris": "\ufeff" + RIS.replace("\n", "\r\n"),
+    "ris.txt": RIS.encode("utf-16"),
+    "a.nbib": NBIB,
+    "pubmed.txt": NBIB,
+    "a.csv": CSV,
+    "excel.csv": CSV.replace("\n", "\r\n").encode("cp1252"),
+    "preamble.csv": "My papers,,,\n\n" + CSV + ",,,\n",
+    "semicolons.csv": "sep=;\n" + re.sub(",(?! )", ";", CSV),
+    "a.json": json.dumps(CSL, indent=2),
+    "wrapped.json": json.dumps({"items": CSL, "count": 2}),
+    "described.json": json.dumps({"count": 2, "works": CSL}),
+    "lines.json": "\n".join(map(json.dumps, CSL)),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+@pytest.mark.parametrize("piped", [False, True])
+def test_the_same_two_papers_however_they_are_saved(byline, file, name, piped):
+    path = file(name, SAVED[name])
+    report = byline.add(Upload("stdin", io.BytesIO(path.read_bytes())) if piped else path)
+    assert (report.added, report.skipped, report.without_abstract) == (2, [], 1)
+    ferns, moss = byline.history("Ada Roe")
+    assert (moss.title, moss.text, moss.date) == (
+        "Moss on the north side",
+        "It grows 50% faster in the shade.",
+        "2020-07",
+    )
+    assert ([author.name for author in moss.authors], ferns.title) == (["Ada Roe", "B. Núñez"], "Ferns")
+
+
+@pytest.mark.parametrize(
+    ("cell", "names"),
+    [
+        ("Lim SM, Shiau CWC, van Dam Y.", ["S. M. Lim", "C. W. C. Shiau", "Y. van Dam"]),
+        ("Roe J.C., Ash R.", ["J.C. Roe", "R. Ash"]),
+        ("JC Roe, R Ash, ...", ["J. C. Roe", "R. Ash"]),
+        ("Roe, A., de la Cruz, B., & Ash, C.", ["A. Roe", "B. de la Cruz", "C. Ash"]),
+        ("Ada Roe, Ben Ash and Cy Doe et al.", ["Ada Roe", "Ben Ash", "Cy Doe"]),
+        ("Roe, Ada Lee", ["Ada Lee Roe"]),
+        ("King, Martin, Jr.; others", ["Martin King Jr."]),
+        ("['Ada Roe', 'Ben Ash']", ["Ada Roe", "Ben Ash"]),
+        ("Roe, Ada (57202138757); LI, WEI (7402220509)", ["Ada Roe", "WEI LI"]),
+        ("[No author name available]", []),
+    ],
+)
+def test_a_cell_of_authors(byline, file, cell, names):
+    item = only_item(byline, file("a.tsv", f"title\tauthors\nMoss\t{cell}"))
+    assert [author.name for author in item.authors] == names
+
+
+@pytest.mark.parametrize(
+    ("written", "date"),
+    [
+        ("2024-02-01T10:00:00Z", "2024-02-01"),
+        ("1 Feb 2024", "2024-02-01"),
+        ("February 1, 2024 10:30", "2024-02-01"),
+        ("01.02.2024", "2024-02-01"),
+        ("13/02/2024", "2024-02-13"),
+        ("01/02/2024", "2024"),
+        ("1706781600000", "2024-02-01"),
+        ("2024.0", "2024"),
+        ("n.d.", None),
+    ],
+)
+def test_a_date_is_as_precise_as_is_certain(byline, file, written, date):
+    assert only_item(byline, file("a.tsv", f"text\tdate\nMoss\t{written}")).date == date
+
+
+def test_a_developers_table_is_credited_to_its_users(byline, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("User ID", "Said", "Stars", "Created"), (1, "Too damp", 2.0, datetime.date(2024, 2, 1)), (2, 1984, 5)]:
+        book.active.append(row)
+    book.save(tmp_path / "reviews.xlsx")
+    with pytest.raises(InputError, match="no column 'Words'"):
+        byline.add(tmp_path / "reviews.xlsx", columns={"text": "Words"})
+    byline.add(tmp_path / "reviews.xlsx", columns={"text": "said"})
+    (first,), (second,) = byline.history("reviews.1"), byline.history("2")
+    assert (first.kind, first.text, first.label, first.date, second.text) == (
+        "text",
+        "Too damp",
+        "2",
+        "2024-02-01",
+        "1984",
+    )
+
+
+def test_a_bad_row_costs_no_other(byline, file):
+    report = byline.add(file("a.csv", 'user,text\n1,fine\n1,"never closed\n1,one, two\n1,\n1,last\n'))
+    assert [item.text for item in byline.history("1")] == ["fine", "last"]
+    assert [skipped.where[-6:] for skipped in report.skipped] == ["line 3", "line 4", "line 5"]
+
+
+def test_a_cut_json_list_keeps_its_whole_entries(byline, file):
+    rows = [{"user": 1, "text": f"{number} {'moss ' * 1000}"} for number in range(300)]
+    report = byline.add(file("a.json", json.dumps(rows, indent=0)[:-100]))
+    assert (report.added, [skipped.where[-9:] for skipped in report.skipped]) == (299, ["line 1198"])
+
+
+def test_each_lamp_profile_is_one_users(byline, file):
+    profile = [{"id": "a", "text": "Too damp", "score": "2"}]
+    byline.add(file("dev.json", json.dumps([{"id": n, "input": "Rate it", "profile": profile} for n in ("10", "11")])))
+    assert [(item.text, item.label) for id in ("dev.10", "dev.11") for item in byline.history(id)] == [
+        ("Too damp", "2")
+    ] * 2
+
+
+def test_a_folder_gives_what_it_can_and_says_what_it_cannot(byline, file, tmp_path):
+    (tmp_path / "lab" / "old").mkdir(parents=True)
+    for name, content in {
+        "old/a.ris": RIS,
+        "b.csv": CSV,
+        "c.png": "x",
+        "d.docx": "x",
+        "e.md": "Mine.",
+        ".hidden": "x",
+    }.items():
+        file(f"lab/{name}", content)
+    report = byline.add(tmp_path / "lab")
+    assert (report.added, report.merged, len(report.skipped)) == (2, 2, 3)
+    assert byline.person("Ada Roe").id == "lab.ada-roe"
+
+
+def test_only_keeps_one_persons_papers(byline, file):
+    path = file("a.csv", "title,authors\nMoss,Ada Roe\nFern,A. Roe; Cy Doe\nPeat,Ben Roe\nReed,Ben Ash")
+    for typed, cause in (("Roe", "(?s)several people.*Ada Roe.*Ben Roe"), ("Zed Roe", "No record is by")):
+        with pytest.raises(InputError, match=cause):
+            byline.add(path, only=typed)
+    report = byline.add(path, only="Roe, Ada")
+    assert (len(report.skipped), [(p.name, p.items) for p in byline.people()]) == (2, [("Ada Roe", 2), ("Cy Doe", 1)])
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.json", "a.ris", "a.bib", "a.md"])
+def test_a_record_past_the_limit_is_refused(byline, file, name):
+    with pytest.raises(InputError, match="limit of 10,000,000"):
+        byline.add(file(f"{name}.gz", gzip.compress(b'{"text": "' + b"x" * 12_000_000, 1)))
+
+
+def test_a_chinese_query_finds_a_chinese_title(byline, file):
+    byline.add(file("a.csv", "title,authors\n城市树木的灌溉方法研究,王伟\n机器翻译的评价,王伟".encode("gb18030")))
+    assert [item.title for item in byline.history("王伟", "树木灌溉")] == ["城市树木的灌溉方法研究"]

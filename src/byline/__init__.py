@@ -5,16 +5,19 @@ from typing import TYPE_CHECKING
 from byline.core.draft import Draft, Usage
 from byline.core.errors import (
     BylineError,
+    CancelledError,
     InputError,
     LibraryError,
     ModelError,
     PromptTooLongError,
+    ServiceError,
     UnknownPersonError,
 )
 from byline.core.item import Author, Item
-from byline.core.person import Person
+from byline.core.person import Candidate, Person
 from byline.core.profile import Habits, Profile, Trait
 from byline.core.report import AddReport, Skipped
+from byline.core.upload import Upload
 
 if TYPE_CHECKING:
     from byline.api import Byline
@@ -24,6 +27,8 @@ __all__ = [
     "Author",
     "Byline",
     "BylineError",
+    "CancelledError",
+    "Candidate",
     "Draft",
     "Habits",
     "InputError",
@@ -33,9 +38,11 @@ __all__ = [
     "Person",
     "Profile",
     "PromptTooLongError",
+    "ServiceError",
     "Skipped",
     "Trait",
     "UnknownPersonError",
+    "Upload",
     "Usage",
 ]
 

@@ -1,9 +1,10 @@
 """Settings come from an argument or flag, then the environment, then `byline.toml`."""
 
+import ipaddress
 import os
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,12 +16,30 @@ from byline.core.errors import InputError
 MIN_CONTEXT = 256
 ROLES = ("judge", "labeller", "embedder")
 _OF_A_MODEL = ("model", "base_url", "api_key", "context")
+_SERVICES = {
+    "openalex": "https://api.openalex.org",
+    "s2": "https://api.semanticscholar.org/graph/v1",
+    "arxiv": "https://export.arxiv.org/api/query",
+}
+_NAMES = ("home", "cache", *_OF_A_MODEL, "timeout", "openalex_key", "s2_key", *(f"{name}_url" for name in _SERVICES))
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    """A scholarly service. `setting` begins the names of its environment variables."""
+
+    setting: str
+    url: str
+    key: str | None = field(repr=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
     home: Path
     cache: Path
+    openalex: Endpoint
+    s2: Endpoint
+    arxiv: Endpoint
     model: str | None = None
     base_url: str | None = None
     api_key: str | None = field(default=None, repr=False)
@@ -29,8 +48,14 @@ class Settings:
 
 
 def load_settings(**given: object) -> Settings:
-    names = [setting.name for setting in fields(Settings)]
-    return _resolved(_layers(given, "BYLINE_", _read_file(), names, ROLES))
+    return _resolved(_layers(given, "BYLINE_", _read_file(), _NAMES, ROLES))
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
 
 
 def settings_for(role: str, main: Settings, **given: object) -> Settings:
@@ -38,7 +63,7 @@ def settings_for(role: str, main: Settings, **given: object) -> Settings:
     layers = _layers(given, f"BYLINE_{role.upper()}_", _read_file().get(role, {}), _OF_A_MODEL)
     own = _resolved(layers)
     if own.base_url or role == "embedder":
-        return replace(own, home=main.home, cache=main.cache, timeout=main.timeout)
+        return replace(main, model=own.model, base_url=own.base_url, api_key=own.api_key, context=own.context)
     return replace(main, model=own.model or main.model, context=own.context or main.context)
 
 
@@ -57,9 +82,12 @@ def _resolved(layers: list[dict[str, Any]]) -> Settings:
     return Settings(
         home=Path(values.get("home") or platformdirs.user_data_dir("byline", False)).expanduser(),
         cache=Path(values.get("cache") or platformdirs.user_cache_dir("byline", False)).expanduser(),
+        openalex=_endpoint("openalex", values, layers),
+        s2=_endpoint("s2", values, layers),
+        arxiv=_endpoint("arxiv", values, layers),
         model=str(values["model"]) if "model" in values else None,
         base_url=base_url,
-        api_key=_key_for(base_url, layers) if base_url else None,
+        api_key=_model_key(base_url, layers) if base_url else None,
         context=int(_number("context", values["context"], MIN_CONTEXT)) if "context" in values else None,
         timeout=_number("timeout", values.get("timeout", 300), 0.1),
     )
@@ -87,13 +115,24 @@ def _base_url(value: object) -> str:
     raise InputError(f"The base URL {url!r} is not like http://localhost:8080/v1.")
 
 
-def _key_for(base_url: str, layers: list[dict[str, Any]]) -> str | None:
-    """A key that was set beside a base URL goes to that server alone, and OpenAI's goes only to OpenAI."""
-    for layer in layers:
-        if "api_key" in layer and str(layer.get("base_url", base_url)).strip().rstrip("/") == base_url:
-            return str(layer["api_key"]).strip()
+def _endpoint(name: str, values: dict[str, Any], layers: list[dict[str, Any]]) -> Endpoint:
+    url = _base_url(values.get(f"{name}_url", _SERVICES[name]))
+    return Endpoint(f"BYLINE_{name.upper()}", url, _key_for(url, layers, f"{name}_url", f"{name}_key"))
+
+
+def _model_key(base_url: str, layers: list[dict[str, Any]]) -> str | None:
     is_openai = urlsplit(base_url)[:2] == ("https", "api.openai.com")
-    return os.environ.get("OPENAI_API_KEY") if is_openai else None
+    return _key_for(base_url, layers, "base_url", "api_key") or (
+        os.environ.get("OPENAI_API_KEY") if is_openai else None
+    )
+
+
+def _key_for(url: str, layers: list[dict[str, Any]], url_name: str, key_name: str) -> str | None:
+    """A key that was set beside a URL goes to that server alone."""
+    for layer in layers:
+        if key_name in layer and str(layer.get(url_name, url)).strip().rstrip("/") == url:
+            return str(layer[key_name]).strip()
+    return None
 
 
 def _number(name: str, value: Any, least: float) -> float:

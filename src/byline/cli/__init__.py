@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from byline.cli import bench, library, write
+from byline.cli import adding, bench, people, profiles, write
 from byline.core.errors import BylineError
 
 app = typer.Typer(
@@ -16,11 +16,12 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    *(library.add, library.people, library.history, library.profile),
+    *(adding.add, adding.find, people.history, profiles.profile),
     *(write.write, write.tasks),
-    *(bench.bench, bench.score, bench.download),
+    *(bench.bench, bench.score, bench.download, adding.collect),
 ):
     app.command()(command)
+app.add_typer(people.app, name="people")
 
 
 def main() -> None:

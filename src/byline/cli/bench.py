@@ -5,43 +5,39 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from byline.cli.options import BaseUrl, Context, Json, ModelName
+from byline.cli.options import BaseUrl, Context, Json, ModelName, option
 from byline.core.errors import InputError
 
 if TYPE_CHECKING:
     from byline.evaluation.experiment import Options
 
 
-def _option(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help, show_default=False)
-
-
 def bench(
     benchmark: Annotated[Literal["lamp", "psw", "interests"], typer.Argument(metavar="lamp|psw|interests")],
     paths: Annotated[list[Path], typer.Argument(metavar="DATA", help="LaMP's folder, a corpus, or the researchers.")],
-    method: Annotated[str, _option("A,B", "byline, paper, rag, zero-shot, floor.")] = "",
-    setting: Annotated[str, _option("A,B", "multi-author, single-author, zero-shot.")] = "",
-    order: Annotated[str, _option("A,B", "original, swap-random, swap-first.")] = "",
-    profile: Annotated[str, _option("A,B", "original, removed, random, wrong-author.")] = "",
+    method: Annotated[str, option("A,B", "byline, paper, rag, zero-shot, floor.")] = "",
+    setting: Annotated[str, option("A,B", "multi-author, single-author, zero-shot.")] = "",
+    order: Annotated[str, option("A,B", "original, swap-random, swap-first.")] = "",
+    profile: Annotated[str, option("A,B", "original, removed, random, wrong-author.")] = "",
     k: Annotated[str, typer.Option("--k", "-k", metavar="N,M", help="How many examples.")] = "",
-    retriever: Annotated[str, _option("A,B", "bm25, dense, hybrid, recency, random.")] = "",
-    table: Annotated[int | None, _option("N", "The rows of one of the paper's tables, 1 to 5.")] = None,
-    limit: Annotated[int | None, _option("N", "Only the first N cases.")] = None,
-    seed: Annotated[int, _option("N", "For the split, the controls and sampling.")] = 0,
-    out: Annotated[Path, _option("DIR", "For predictions, the report, and replies to resume from.")] = Path("results"),
-    task: Annotated[str, _option("A,B", "PSW: any of psw-1 to psw-4.")] = "",
-    split: Annotated[str | None, _option("NAME", "PSW: train, valid or test.")] = None,
-    year: Annotated[int | None, _option("Y", "PSW: this year's papers, in place of a split.")] = None,
-    gold: Annotated[str | None, _option("NAME", "PSW-1: title or topics.")] = None,
-    min_history: Annotated[int | None, _option("N", "PSW: earlier papers that each author needs (1).")] = None,
-    export: Annotated[Path | None, _option("FILE", "PSW: save the run's papers as JSON Lines.")] = None,
-    labeller: Annotated[str | None, _option("NAME", "PSW: the model that extracts questions and topics.")] = None,
-    labeller_base_url: Annotated[str | None, _option("URL", "Its server.")] = None,
-    judge: Annotated[str | None, _option("NAME", "Run G-Eval with this model.")] = None,
-    judge_base_url: Annotated[str | None, _option("URL", "Its server.")] = None,
-    judge_limit: Annotated[int | None, _option("N", "Judge only the first N cases.")] = None,
-    embedder: Annotated[str | None, _option("NAME", "The model for dense retrieval.")] = None,
-    embedder_base_url: Annotated[str | None, _option("URL", "Its server.")] = None,
+    retriever: Annotated[str, option("A,B", "bm25, dense, hybrid, recency, random.")] = "",
+    table: Annotated[int | None, option("N", "The rows of one of the paper's tables, 1 to 5.")] = None,
+    limit: Annotated[int | None, option("N", "Only the first N cases.")] = None,
+    seed: Annotated[int, option("N", "For the split, the controls and sampling.")] = 0,
+    out: Annotated[Path, option("DIR", "For predictions, the report, and replies to resume from.")] = Path("results"),
+    task: Annotated[str, option("A,B", "PSW: any of psw-1 to psw-4.")] = "",
+    split: Annotated[str | None, option("NAME", "PSW: train, valid or test.")] = None,
+    year: Annotated[int | None, option("Y", "PSW: this year's papers, in place of a split.")] = None,
+    gold: Annotated[str | None, option("NAME", "PSW-1: title or topics.")] = None,
+    min_history: Annotated[int | None, option("N", "PSW: earlier papers that each author needs (1).")] = None,
+    export: Annotated[Path | None, option("FILE", "PSW: save the run's papers as JSON Lines.")] = None,
+    labeller: Annotated[str | None, option("NAME", "PSW: the model that extracts questions and topics.")] = None,
+    labeller_base_url: Annotated[str | None, option("URL", "Its server.")] = None,
+    judge: Annotated[str | None, option("NAME", "Run G-Eval with this model.")] = None,
+    judge_base_url: Annotated[str | None, option("URL", "Its server.")] = None,
+    judge_limit: Annotated[int | None, option("N", "Judge only the first N cases.")] = None,
+    embedder: Annotated[str | None, option("NAME", "The model for dense retrieval.")] = None,
+    embedder_base_url: Annotated[str | None, option("URL", "Its server.")] = None,
     json: Json = False,
     model: ModelName = None,
     base_url: BaseUrl = None,
@@ -110,11 +106,11 @@ def score(golds: Path, predictions: Path, json: Json = False) -> None:
 def download(
     task: Annotated[str, typer.Argument(help="lamp-1 to lamp-7, or lamp-2-news for the version that the paper used.")],
     folder: Path,
-    split: Annotated[str, _option("NAME", "train, dev or test.")] = "dev",
+    split: Annotated[str, option("NAME", "train, dev or test.")] = "dev",
     by_time: Annotated[
         bool, typer.Option("--by-time", help="The time-based split, in place of the user-based.")
     ] = False,
-    url: Annotated[str | None, _option("MIRROR", "Fetch from here.")] = None,
+    url: Annotated[str | None, option("MIRROR", "Fetch from here.")] = None,
     json: Json = False,
 ) -> None:
     """Download a LaMP task's official files."""

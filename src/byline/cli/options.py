@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -15,6 +15,12 @@ ModelName = Annotated[
 ]
 BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="Use this OpenAI-compatible server.")]
 Context = Annotated[int | None, typer.Option(metavar="TOKENS", help="The size of the model's window.")]
+PERSON_HELP = "An id, or any spelling of a name that fits one person."
+Who = Annotated[str, typer.Argument(metavar="PERSON", help=PERSON_HELP)]
+
+
+def option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, show_default=False)
 
 
 class TextReader:
@@ -28,9 +34,9 @@ class TextReader:
             if value == "-":
                 return self._stdin()
             if value.startswith("@") and not value.startswith("@@"):
-                return Path(value[1:]).expanduser().read_text(encoding="utf-8-sig")
+                return _decoded(Path(value[1:]).expanduser().read_bytes())
         except UnicodeDecodeError as error:
-            raise InputError(f"{value.removeprefix('@')} is not UTF-8 text. Save it as UTF-8.") from error
+            raise InputError(f"{value.removeprefix('@')} is not text. Save it as UTF-8.") from error
         except OSError as error:
             raise InputError(
                 f"The file {value[1:]!r} cannot be read: {error.strerror}. For a text that begins with @, write @@."
@@ -41,8 +47,20 @@ class TextReader:
         """A file gives one entry for each of its lines."""
         return [line for value in values or () for line in self.text(value).splitlines()]
 
+    def references(self, values: list[str] | None) -> list[str]:
+        """A bibliography, with or without the @, gives its titles."""
+        from byline.sources import titles_in
+
+        return [t for value in values or () for t in titles_in(value.removeprefix("@")) or self.entries([value])]
+
     def _stdin(self) -> str:
         if self._has_read_stdin:
             raise InputError("Only one option can read standard input.")
         self._has_read_stdin = True
-        return sys.stdin.buffer.read().decode("utf-8-sig")
+        return _decoded(sys.stdin.buffer.read())
+
+
+def _decoded(content: bytes) -> str:
+    from byline.sources.file import encoding_of
+
+    return content.decode(encoding_of(content))

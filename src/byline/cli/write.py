@@ -11,7 +11,7 @@ from byline.core.draft import Draft
 from byline.core.text import counted, excerpt
 
 if TYPE_CHECKING:
-    from byline.api import InputArguments
+    from byline.api.drafts import InputArguments
 
 _SOURCES_SHOWN = 6
 
@@ -22,13 +22,15 @@ def write(
         list[str] | None,
         typer.Option(
             metavar="PERSON[:ROLE]",
-            help="Each author, in order. Roles: lead, advisor, contributor, or any text.",
+            help="Each author, in order. Roles: lead, advisor, contributor, new (no history), or any text.",
         ),
     ] = None,
     title: Annotated[str, typer.Option(metavar="TEXT", help="The paper's title.")] = "",
     abstract: Annotated[str, typer.Option(metavar="TEXT", help="The paper's abstract.")] = "",
     question: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="A research question. Repeatable.")] = None,
-    reference: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="A related title. Repeatable.")] = None,
+    reference: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="A related title, or a bibliography.")
+    ] = None,
     text: Annotated[str, typer.Option(metavar="TEXT", help="Notes, results or a rough draft.")] = "",
     option: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="A choice, for tasks that choose.")] = None,
     instruction: Annotated[str, typer.Option(metavar="TEXT", help="How, or what, to write.")] = "",
@@ -63,7 +65,7 @@ def write(
         "abstract": read.text(abstract),
         "text": read.text(text),
         "questions": read.entries(question),
-        "references": read.entries(reference),
+        "references": read.references(reference),
         "options": read.entries(option),
         "instruction": read.text(instruction),
         "words": words,

@@ -17,6 +17,14 @@ class PromptTooLongError(InputError):
     """The input does not fit the model's window, even with no profile and no examples."""
 
 
+class CancelledError(BylineError):
+    """Whoever asked for the work no longer wants it."""
+
+
+class ServiceError(BylineError):
+    """A scholarly service is unreachable, refuses, or has no such author."""
+
+
 class LibraryError(BylineError):
     """The library cannot be opened, read or written."""
 

@@ -7,16 +7,23 @@ from dataclasses import dataclass
 
 from byline.core.errors import InputError
 
-PAPER = "paper"
+PAPER, MAIL = "paper", "email"
 MAX_FIELD_CHARACTERS = 1_000_000
+_DOI = re.compile(r"10\.\d{4,9}/\S+")
+_ORCID = re.compile(r"(?<![\d-])(\d{4})[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dX])\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Author:
-    """A name on a byline, with the id that its source gave it, if any."""
+    """A name on a byline, with the id that its source gave it, if any. A service's id is like "s2:1723755"."""
 
     name: str
     id: str = ""
+    orcid: str = ""
+
+    @property
+    def identifiers(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.orcid and f"orcid:{self.orcid}", self.id)))
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -37,6 +44,8 @@ class Item:
     authors: tuple[Author, ...]
     references: tuple[str, ...]
     keywords: tuple[str, ...]
+    doi: str
+    preprint: bool
 
     def __init__(
         self,
@@ -51,6 +60,8 @@ class Item:
         authors: Sequence[Author | str] = (),
         references: Sequence[str] = (),
         keywords: Sequence[str] = (),
+        doi: str | None = "",
+        preprint: bool = False,
     ) -> None:
         if isinstance(authors, str):
             raise InputError("authors must be a list, with one name in each place")
@@ -65,6 +76,8 @@ class Item:
             "authors": tuple(map(_author, authors)),
             "references": tuple(_text("a reference", title) for title in references),
             "keywords": tuple(_text("a keyword", keyword) for keyword in keywords),
+            "doi": found[0].lower() if doi and (found := _DOI.search(_text("doi", doi))) else "",
+            "preprint": bool(preprint),
         }
         for name, value in fields.items():
             object.__setattr__(self, name, value)
@@ -75,6 +88,16 @@ class Item:
     def writing(self) -> str:
         """All that the authors wrote themselves."""
         return f"{self.title}\n{self.text}".strip()
+
+
+def orcid_in(text: str | None) -> str:
+    """In its usual form, from an id or a link. Empty if there is none."""
+    return "-".join(found.groups()).upper() if text and (found := _ORCID.search(text)) else ""
+
+
+def scheme_of(identifier: str) -> str:
+    """Who issued it. Two ids of one issuer are two people, and those of different issuers say nothing of that."""
+    return identifier.partition(":")[0] if ":" in identifier else ""
 
 
 def _text(name: str, value: object) -> str:
@@ -89,8 +112,9 @@ def _text(name: str, value: object) -> str:
 
 
 def _author(author: Author | str) -> Author:
-    name, id = (author.name, author.id) if isinstance(author, Author) else (author, "")
-    tidy = Author(" ".join(_text("an author", name).split()), _text("an author's id", str(id)))
+    given = author if isinstance(author, Author) else Author(author)
+    name = " ".join(_text("an author", given.name).split())
+    tidy = Author(name, _text("an author's id", str(given.id)), orcid_in(given.orcid))
     if not (tidy.name or tidy.id):
         raise InputError("an author has neither a name nor an id")
     return tidy

@@ -2,11 +2,14 @@
 
 import functools
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from byline.core.text import fold
 
-_SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
+SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "2nd", "3rd"})
+PARTICLES = frozenset(re.findall(r"\w+", "al bin da das de del della den der di do dos du el la le ten ter van von zu"))
+_INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+|[^\W\d_](?:-?[^\W\d_]){0,2}")
 
 
 class Name(NamedTuple):
@@ -17,19 +20,15 @@ class Name(NamedTuple):
 
     def fits(self, other: "Name") -> bool:
         """Whether both could be one person's: "A. Okafor" fits "Ada N. Okafor", and "Abe Okafor" does not."""
-        suffixes = _SUFFIXES.intersection((*self.given, *other.given))
-        mine, theirs = self._forenames, other._forenames
-        pairs = zip(mine, theirs, strict=False)
         return (
             self.family == other.family
-            and bool(mine) == bool(theirs)
-            and len(suffixes) < 2
-            and all(one == another or one == another[0] or one[0] == another for one, another in pairs)
+            and len(SUFFIXES.intersection((*self.given, *other.given))) < 2
+            and _agree(*self._forenames_beside(other))
         )
 
     def joins(self, other: "Name") -> bool:
         """Whether they fit so well as to be taken for one person: "Wei Wang" is seldom "Wei-Lun Wang"."""
-        shorter, longer = sorted((self._forenames, other._forenames), key=len)
+        shorter, longer = sorted(self._forenames_beside(other), key=len)
         adds_a_name = any(len(name) > 1 for name in longer[len(shorter) :])
         return self.fits(other) and not (adds_a_name and len(shorter[0]) > 1)
 
@@ -37,15 +36,53 @@ class Name(NamedTuple):
     def fullness(self) -> int:
         return sum(map(len, self.given))
 
-    @property
-    def _forenames(self) -> list[str]:
-        return [name for name in self.given if name not in _SUFFIXES]
+    def _forenames_beside(self, other: "Name") -> tuple[list[str], list[str]]:
+        """Without the rest of a long family name, so that "J. van Dam" lines up with "Jan P. van Dam"."""
+        mine, theirs = ([name for name in given if name not in SUFFIXES] for given in (self.given, other.given))
+        while len(mine) > 1 and len(theirs) > 1 and mine[-1] == theirs[-1] and len(mine[-1]) > 1:
+            del mine[-1], theirs[-1]
+        return mine, theirs
 
 
-@functools.lru_cache(maxsize=100_000)
+def _agree(mine: Sequence[str], theirs: Sequence[str]) -> bool:
+    pairs = zip(mine, theirs, strict=False)
+    return bool(mine) == bool(theirs) and all(one in (other, other[0]) or one[0] == other for one, other in pairs)
+
+
+@functools.lru_cache(maxsize=200_000)
 def parse(spelling: str) -> Name:
     """Read "First Last", "Last, First" or "Last, Jr, First"."""
     parts = [re.findall(r"[^\s.\-‐]+", re.sub("['’]", "", fold(part))) for part in spelling.split(",")]
     tokens = [token for part in reversed(parts) for token in part]
-    *given, family = [token for token in tokens if token not in _SUFFIXES] or [fold(spelling)]
-    return Name(family, (*given, *(token for token in tokens if token in _SUFFIXES)))
+    *given, family = [token for token in tokens if token not in SUFFIXES] or [fold(spelling)]
+    return Name(family, (*given, *(token for token in tokens if token in SUFFIXES)))
+
+
+@functools.lru_cache(maxsize=200_000)
+def natural(spelling: str) -> str:
+    """As "First Last Jr", also from the indexes' "Luke, TJ", "Luke TJ" and "TJ Luke"."""
+    parts = [part.split() for part in spelling.split(",")]
+    suffixes = [word for part in parts for word in part if is_suffix(word)]
+    family, *rest = [kept for part in parts if (kept := [word for word in part if not is_suffix(word)])] or [[]]
+    given = [word for part in rest for word in part]
+    # In "LI WEI", capitals say nothing.
+    has_case = not "".join(family).isupper()
+    if not given and has_case and are_initials(family[-1] if family else "") and not are_initials(family[0]):
+        while are_initials(family[-1]):
+            given.insert(0, family.pop())
+    elif not given:
+        given, family = family[:-1], family[-1:]
+    spelt = (_spaced(word) if has_case and are_initials(word) else word for word in given)
+    return " ".join((*spelt, *family, *suffixes))
+
+
+def are_initials(word: str) -> bool:
+    return word.isupper() and bool(_INITIALS.fullmatch(word))
+
+
+def is_suffix(word: str) -> bool:
+    return word.strip(".").lower() in SUFFIXES and word != "Ii" and not (word.isupper() and "R" in word)
+
+
+def _spaced(initials: str) -> str:
+    return initials if "." in initials else " ".join(f"{letter}." for letter in initials.replace("-", ""))

@@ -1,6 +1,8 @@
-"""Someone whom the library knows."""
+"""Someone whom the library knows, or might."""
 
 from dataclasses import dataclass
+
+CANDIDATES, SAMPLE_TITLES = 8, 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -8,3 +10,16 @@ class Person:
     id: str
     name: str
     items: int
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """Someone whom a scholarly service knows. `id` is what `add` takes for that service."""
+
+    service: str
+    id: str
+    name: str
+    affiliation: str
+    papers: int
+    titles: tuple[str, ...]
+    orcid: str = ""

@@ -1,22 +1,54 @@
-"""How long work reports on itself, without knowing who is watching."""
+"""How long work reports on itself, and is cancelled, without knowing who is watching."""
 
+import contextlib
+import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from typing import TypeVar
+
+from byline.core.errors import CancelledError
 
 Thing = TypeVar("Thing")
 
 Progress = Callable[[str, int, int | None], None]
 """Called with what is being done, how much of it is done, and how much there is, if that is known."""
 
+_watcher: ContextVar[tuple[Progress, threading.Event] | None] = ContextVar("watcher", default=None)
+
 
 def silent(doing: str, done: int, total: int | None) -> None:
     """Report to no one."""
 
 
-def tracked(things: Iterable[Thing], doing: str, progress: Progress) -> Iterator[Thing]:
+@contextlib.contextmanager
+def watching(progress: Progress, cancelled: threading.Event) -> Iterator[None]:
+    """Work begun in this block reports to `progress`, and raises CancelledError soon after `cancelled` is set."""
+    token = _watcher.set((progress, cancelled))
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def stop_if_cancelled() -> None:
+    if (watcher := _watcher.get()) and watcher[1].is_set():
+        raise CancelledError("It was cancelled.")
+
+
+def relayed(otherwise: Progress) -> Progress:
+    """To whoever is watching the work in hand."""
+
+    def progress(doing: str, done: int, total: int | None) -> None:
+        stop_if_cancelled()
+        (watcher[0] if (watcher := _watcher.get()) else otherwise)(doing, done, total)
+
+    return progress
+
+
+def tracked(things: Iterable[Thing], doing: str, progress: Progress, total: int | None = None) -> Iterator[Thing]:
     done = 0
     for done, thing in enumerate(things, 1):
         if done % 500 == 0:
-            progress(doing, done, None)
+            progress(doing, done, total)
         yield thing
     progress(doing, done, done)

@@ -11,6 +11,8 @@ ROLE_WEIGHTS = {"lead": 3.0, "advisor": 2.0}  # A contributor, or any other role
 
 @dataclass(frozen=True, slots=True)
 class Member:
+    """Someone who is new, and not in the library, has no id."""
+
     id: str
     history: History
     name: str = ""

@@ -17,9 +17,9 @@ from byline.evaluation.interests import interests
 from byline.evaluation.lamp import folders_in, lamp
 from byline.evaluation.psw import Extract, Extracted
 from byline.evaluation.results import Results
-from byline.library import File, Records
 from byline.models import Model, together
 from byline.settings import Settings
+from byline.sources import FilePath, Records
 
 MIN_HISTORY = 1
 
@@ -29,7 +29,7 @@ class Bench:
         self._progress = progress
         self._experiment: Callable[[Options], Experiment] = lambda o: Experiment(settings, model, progress, o)
 
-    def lamp(self, folder: File, **options: Unpack[Options]) -> Results:
+    def lamp(self, folder: FilePath, **options: Unpack[Options]) -> Results:
         """`folder` holds one task's files, or a folder for each of several tasks."""
         with self._experiment(options) as run:
             folders = folders_in(Path(folder))
@@ -38,7 +38,7 @@ class Bench:
                 benchmarks = [replace(b, name=each.name) for b, each in zip(benchmarks, folders, strict=True)]
             return run.run(benchmarks)
 
-    def interests(self, file: File, **options: Unpack[Options]) -> Results:
+    def interests(self, file: FilePath, **options: Unpack[Options]) -> Results:
         with self._experiment(options) as run:
             return run.run([interests(Path(file), run.limit, run.seed)])
 
@@ -51,7 +51,7 @@ class Bench:
         year: int | None = None,
         gold: str = "title",
         min_history: int = MIN_HISTORY,
-        export: File | None = None,
+        export: FilePath | None = None,
         **options: Unpack[Options],
     ) -> Results:
         """`year` picks the targets in place of `split`. `gold` is PSW-1's: the real title, or the extracted topics."""
@@ -92,12 +92,12 @@ class Bench:
                 table[split] = {**read.statistics(papers), "questions_length": average(lengths)}
             return table
 
-    def score(self, golds: File, predictions: File) -> dict[str, float]:
+    def score(self, golds: FilePath, predictions: FilePath) -> dict[str, float]:
         """By LaMP's rules, and under its keys."""
         return scorer.score(Path(golds), Path(predictions))
 
     def download(
-        self, task: str, folder: File, split: str = "dev", by_time: bool = False, url: str | None = None
+        self, task: str, folder: FilePath, split: str = "dev", by_time: bool = False, url: str | None = None
     ) -> list[Path]:
         return download.download(task, Path(folder), split, by_time, url or download.OFFICIAL_URL, self._progress)
 

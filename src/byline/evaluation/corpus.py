@@ -15,7 +15,8 @@ from byline.core.progress import Progress
 from byline.core.team import Member
 from byline.core.text import overlap, terms
 from byline.evaluation.cases import case_seed, shuffled
-from byline.library import Library, Records, sources_of
+from byline.library import Library
+from byline.sources import Records, sources_of
 
 SPLITS = {"train": 0.64, "valid": 0.82, "test": 1.0}  # Where each ends, in the proportions of the paper's Table 5.
 _SAME_TITLE, _SAME_ABSTRACT = 0.7, 0.55

@@ -21,10 +21,10 @@ from byline.evaluation.runner import GistFunction, Outcome, Runner
 from byline.evaluation.scorer import write_outputs
 from byline.evaluation.scoring import Scoring
 from byline.evaluation.variants import TABLES, OwnMethod, Variant, variants
-from byline.library import File
 from byline.models import Embedder, Model, open_embedder, open_model
 from byline.retrieval import retriever_named
 from byline.settings import Settings, settings_for
+from byline.sources import FilePath
 from byline.writing import Method
 
 Value = TypeVar("Value")
@@ -43,7 +43,7 @@ class Options(TypedDict, total=False):
     table: int | None
     limit: int | None
     seed: int
-    out: File | None
+    out: FilePath | None
     gist: GistFunction
     judge: Mapping[str, object] | None
     """Any of `model`, `base_url` and `api_key`, as for `labeller` and `embedder`. Empty means the settings' own."""

@@ -1,104 +1,104 @@
-"""From what a caller hands over, to items in the database that are credited to their people."""
+"""From a source's records, to items in the database that are credited to their people."""
 
-import hashlib
-import itertools
-import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import NamedTuple, cast
+from collections.abc import Iterator, Sequence
 
-from byline import sources
-from byline.core import names
 from byline.core.errors import InputError
-from byline.core.item import PAPER, Author, Item
-from byline.core.progress import Progress, tracked
+from byline.core.item import MAIL, PAPER, Author, Item
+from byline.core.progress import Progress
 from byline.core.report import AddReport, Skipped
-from byline.library import items, people
+from byline.library import items, people, works
+from byline.library.roster import Roster
+from byline.sources import Source
 
-File = str | os.PathLike[str]
-Records = File | Item | Iterable[File | Item]
-Seat = tuple[str, int]
-"""An item's id, and a place on its byline."""
-
-
-class Source(NamedTuple):
-    name: str
-    records: Iterable[Item | Skipped]
-    origin: str = ""
+_NO_AUTHOR = "it names no author; say whose it is with --as"
 
 
-def sources_of(records: Records, progress: Progress) -> Iterator[Source]:
-    """Each file is a source, and so is each run of items."""
-    given = [records] if isinstance(records, str | os.PathLike | Item | Mapping) else records
-    for are_items, group in itertools.groupby(given, lambda record: isinstance(record, Item)):
-        if are_items:
-            yield Source("added", cast("Iterable[Item]", group))
-            continue
-        for file in group:
-            if not isinstance(file, str | os.PathLike):
-                raise InputError(f"add takes paths and Items, not a {type(file).__name__}.")
-            path = Path(file).expanduser()
-            yield Source(path.name, tracked(sources.read(path), f"Reading {path.name}", progress), str(path.resolve()))
-
-
-def take_in(db: sqlite3.Connection, source: Source, owner: str | None, report: AddReport) -> None:
+class Intake:
     """People are worked out last, when every spelling in the source is known."""
-    credits: dict[Seat, Author] = {}
-    stored: list[str] = []
-    authorless = 0
-    for record in source.records:
-        if isinstance(record, Skipped):
-            report.skipped.append(record)
-        elif owner is None and not record.authors:
-            authorless += 1
-            where = f"{source.name}: {record.id or record.title or record.text[:60]}"
-            report.skipped.append(Skipped(where, "it names no author; say whose it is with --as"))
-        else:
-            item = _with_ids_apart(record, source.origin)
-            id, known = items.store(db, item, owner)
-            report.added += known is None
-            report.merged += known is not None
-            stored.append(id)
-            # Only papers are shared. A user's mail or note is theirs alone, whatever names it carries.
-            if owner is None or item.kind == PAPER:
-                credits |= _credits(id, item.authors, known.authors if known else ())
-    if authorless and not stored:
-        raise InputError(f"No record of {source.name} names an author. Say whose they are with --as, or person=.")
-    _link(db, people.Roster(db, source.name), credits, owner, stored)
 
+    def __init__(self, db: sqlite3.Connection, source: Source, owner: str | None, report: AddReport) -> None:
+        self._db, self._source, self._owner, self._report = db, source, owner, report
+        self._bylines: dict[str, Sequence[Author]] = {}
+        self._merged: dict[str, set[tuple[int, Author]]] = {}
+        self._authors: dict[Author, Author] = {}
+        self._lacks_abstract: set[str] = set()
+        self._senders: dict[str, str] = {}
 
-def _with_ids_apart(item: Item, origin: str) -> Item:
-    """An id with no name to vouch for it means nothing outside its own file."""
-    if all(author.name for author in item.authors):
-        return item
-    mark = hashlib.sha256(os.fsencode(origin)).hexdigest()[:8]
-    return replace(item, authors=tuple(a if a.name else Author("", f"{a.id}@{mark}") for a in item.authors))
+    def run(self, progress: Progress) -> None:
+        for item in self._attributable():
+            self._store(item)
+        if len(set(self._senders.values())) > 1:
+            senders = ", ".join(list(self._senders)[:5])
+            raise InputError(f"{self._source.name} has mail from several people ({senders}). Keep one's with --only.")
+        self._report.without_abstract += len(self._lacks_abstract)
+        self._link(progress)
 
+    def _attributable(self) -> Iterator[Item]:
+        """A bibliography keeps its few unsigned entries. A source that names no one at all needs an owner."""
+        unsigned: list[Item] = []
+        names_someone = self._owner is not None
+        for record in self._source.records:
+            if isinstance(record, Skipped):
+                self._report.skipped.append(record)
+            elif record.authors or self._owner is not None:
+                names_someone = True
+                yield record
+            else:
+                unsigned.append(record)
+        if unsigned and not (names_someone or self._source.in_folder):
+            raise InputError(
+                f"No record of {self._source.name} names an author. Say whose they are with --as, or person=."
+            )
+        for item in unsigned:
+            if names_someone and item.kind == PAPER:
+                self._report.without_author += 1
+                yield item
+            else:
+                name = self._source.file.name if self._source.file else self._source.name
+                self._report.skipped.append(Skipped(f"{name}: {item.id or item.title or item.text[:60]}", _NO_AUTHOR))
 
-def _credits(item: str, authors: Sequence[Author], credited: Sequence[Author]) -> dict[Seat, Author]:
-    """Those who are new to an item's byline, and those whose name this record gives more fully."""
-    free_places = itertools.count(len(credited))
-    credits = {}
-    for author in authors:
-        place = items.place_of(author, credited) if credited else None
-        if place is None:
-            credits[item, next(free_places)] = author
-        elif names.parse(author.name).fullness > names.parse(credited[place].name).fullness:
-            credits[item, place] = author
-    return credits
+    def _store(self, item: Item) -> None:
+        id, known = items.store(self._db, item, self._owner)
+        self._report.added += known is None
+        self._report.merged += known is not None
+        work = known or item
+        (self._lacks_abstract.add if work.kind == PAPER and not work.text else self._lacks_abstract.discard)(id)
+        # Only papers are shared. A user's mail or note is theirs alone, whatever names it carries.
+        is_shared = self._owner is None or item.kind == PAPER
+        self._bylines[id] = [self._authors.setdefault(a, a) for a in work.authors] if is_shared else ()
+        if known and is_shared:
+            places = works.places_of(item.authors, work.authors)
+            seats = {(place, author) for place, author in zip(places, item.authors, strict=True) if place is not None}
+            self._merged.setdefault(id, set()).update(seats)
+        if item.kind == MAIL and not is_shared:
+            self._senders |= {a.id.removeprefix("mailto:"): a.name for a in item.authors if a.id.startswith("mailto:")}
 
+    def _link(self, progress: Progress) -> None:
+        roster = Roster(self._db, self._source.name)
+        owner = roster.owner(self._owner) if self._owner is not None and self._bylines else None
+        # What a known paper says of its authors is learnt first, so that their other papers find them.
+        taken = {id: self._confirmed(id, roster) for id in self._merged}
+        free = [
+            (author, id, place)
+            for id, byline in self._bylines.items()
+            for place, author in enumerate(byline)
+            if place not in taken.get(id, ())
+        ]
+        person_of = roster.identify(dict.fromkeys(author for author, _, _ in free), progress)
+        insert = "INSERT OR IGNORE INTO authorships VALUES (?, ?, ?)"
+        changed = {person_of[a] for a, *seat in free if self._db.execute(insert, (person_of[a], *seat)).rowcount}
+        if owner and self._db.executemany(insert, ((owner, id, None) for id in self._bylines)).rowcount:
+            changed.add(owner)
+        for id in self._merged:
+            if len(taken[id]) < len(self._bylines[id]):
+                self._confirmed(id, roster)
+        people.touch(self._db, changed)
 
-def _link(
-    db: sqlite3.Connection, roster: people.Roster, credits: dict[Seat, Author], owner: str | None, owned: list[str]
-) -> None:
-    owners = [(roster.owner(owner), id, None) for id in owned] if owner is not None else []
-    for seat in list(credits):
-        if taken := db.execute("SELECT person FROM authorships WHERE item = ? AND place = ?", seat).fetchone():
-            roster.rename(taken[0], credits.pop(seat).name)
-    person_of = roster.identify(dict.fromkeys(credits.values()))
-    links = [*((person_of[author], *seat) for seat, author in credits.items()), *owners]
-    insert = "INSERT OR IGNORE INTO authorships VALUES (?, ?, ?)"
-    changed = {link[0] for link in links if db.execute(insert, link).rowcount}
-    db.executemany("UPDATE people SET revision = revision + 1 WHERE id = ?", [(person,) for person in changed])
+    def _confirmed(self, item: str, roster: Roster) -> dict[int, str]:
+        """Who holds each place on a known paper's byline, once they have learnt what this source calls them."""
+        holders = dict(self._db.execute("SELECT place, person FROM authorships WHERE item = ? AND place >= 0", (item,)))
+        for place, author in sorted(self._merged[item], key=repr):
+            if place in holders:
+                roster.confirm(holders[place], author)
+        return holders

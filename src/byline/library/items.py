@@ -2,21 +2,16 @@
 
 import hashlib
 import json
-import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from byline.core import names
 from byline.core.item import PAPER, Author, Item
-from byline.core.text import length, words
+from byline.library import people, works
 
-_COLUMNS = 'id, kind, title, text, label, context, date, authors, "references", keywords'
-_TELLING_TITLE_WORDS = 4
-_YEARS_IN_PRESS = 2
-_SAME_TEXT = 0.75  # The share of the shorter abstract's words that the longer has.
+_COLUMNS = 'id, kind, title, text, label, context, date, authors, "references", keywords, doi, preprint'
+_MARKS = ", ".join("?" * 12)
 
 
 def history(db: sqlite3.Connection, person: str) -> list[Item]:
@@ -24,81 +19,74 @@ def history(db: sqlite3.Connection, person: str) -> list[Item]:
     return [_item(row) for row in db.execute(query, (person,))]
 
 
+def with_id(db: sqlite3.Connection, id: str) -> Item | None:
+    return next(_where(db, "id = ?", id), None)
+
+
+def every(db: sqlite3.Connection) -> Iterator[Item]:
+    return _where(db, "1 ORDER BY rowid")
+
+
 def bylines(db: sqlite3.Connection) -> list[tuple[Item, list[str]]]:
-    people: dict[str, list[str]] = defaultdict(list)
+    credited: dict[str, list[str]] = defaultdict(list)
     for item, person in db.execute("SELECT item, person FROM authorships ORDER BY place NULLS LAST"):
-        people[item].append(person)
-    return [(_item(row), people[row[0]]) for row in db.execute(f"SELECT {_COLUMNS} FROM items ORDER BY rowid")]
+        credited[item].append(person)
+    return [(item, credited[item.id]) for item in every(db)]
 
 
-def store(db: sqlite3.Connection, item: Item, owner: str | None) -> tuple[str, Item | None]:
-    """Keep a record. Returns its id in the library, and what was there before if the work was known."""
-    fingerprint = _fingerprint(item, owner)
-    for row in db.execute(f"SELECT {_COLUMNS} FROM items WHERE fingerprint = ?", (fingerprint,)).fetchall():
-        known = _item(row)
-        if item.kind != PAPER or _same_paper(known, item, owner is not None):
-            if (richer := _richer(known, item)) != known:
-                db.execute(f"UPDATE items SET ({_COLUMNS}) = ({_marks(10)}) WHERE id = ?", (*_row(richer), known.id))
-                db.execute(
-                    "UPDATE people SET revision = revision + 1"
-                    " WHERE id IN (SELECT person FROM authorships WHERE item = ?)",
-                    (known.id,),
-                )
+def store(db: sqlite3.Connection, item: Item, owner: str | None, fingerprint: str = "") -> tuple[str, Item | None]:
+    """Keep a record. Returns its id in the library and, if the work was known, the work as it now stands."""
+    row = _row(item)
+    fingerprint = fingerprint or (_fingerprint(item) if item.kind == PAPER else _digest(owner, *row[:10]))
+    lead = works.lead_of(item) if item.kind == PAPER else ""
+    for known in _candidates(db, item, fingerprint, lead):
+        if item.kind != PAPER:
             return known.id, known
+        if works.same_paper(known, item, owner is not None):
+            return known.id, _enriched(db, known, item)
     # The source's own id is kept, unless another work has it.
-    _, *fields = _row(item)
     id = item.id
     if not id or db.execute("SELECT 1 FROM items WHERE id = ?", (id,)).fetchone():
-        id = "~".join(filter(None, (id, _digest(fingerprint, *fields)[:12])))
-    db.execute(f"INSERT INTO items (fingerprint, {_COLUMNS}) VALUES ({_marks(11)})", (fingerprint, id, *fields))
-    return id, None
+        id = "~".join(filter(None, (id, _digest(fingerprint, *row[1:])[:12])))
+    insert = f"INSERT OR IGNORE INTO items (fingerprint, lead, {_COLUMNS}) VALUES (?, ?, {_MARKS})"
+    return id, None if db.execute(insert, (fingerprint, lead, id, *row[1:])).rowcount else with_id(db, id)
 
 
-def place_of(author: Author, byline: Sequence[Author]) -> int | None:
-    """Where a byline has this author, in any spelling."""
-    if author in byline:
-        return byline.index(author)
-    name = names.parse(author.name)
-    same_id = (n for n, other in enumerate(byline) if author.id == other.id or "" in (author.id, other.id))
-    return next((place for place in same_id if author.name and name.fits(names.parse(byline[place].name))), None)
-
-
-def _fingerprint(item: Item, owner: str | None) -> str:
+def _candidates(db: sqlite3.Connection, item: Item, fingerprint: str, lead: str) -> Iterator[Item]:
     """Only papers are shared between people. Anything else is the same only as an exact copy of its own."""
-    if item.kind == PAPER:
-        return _digest("".join(words(item.title or item.text)), *re.findall("[+#]", item.title))
-    return _digest(owner, *_row(item))
+    if item.doi and item.kind == PAPER:
+        yield from list(_where(db, "doi = ? AND doi != '' AND kind = 'paper' LIMIT 50", item.doi))
+    if item.kind == PAPER and not works.is_telling(item.title):
+        yield from list(_where(db, "fingerprint = ? AND lead IN (?, '')", fingerprint, lead))
+    else:
+        yield from list(_where(db, "fingerprint = ?", fingerprint))
+    if lead and item.text:
+        other_kind = "SELECT id, title FROM items WHERE lead = ? AND lead != '' AND preprint = ?"
+        for id, title in db.execute(other_kind, (lead, not item.preprint)).fetchall():
+            if works.titles_are_alike(title, item.title):
+                yield from list(_where(db, "id = ?", id))
 
 
-def _same_paper(first: Item, second: Item, is_owned: bool) -> bool:
-    """For two records with the same title. One user's own paper is not replaced by another's different text."""
-    if replace(first, id="") == replace(second, id=""):
-        return True
-    if all(place_of(author, first.authors) is None for author in second.authors):
-        return False
-    years_apart = abs(int(first.date[:4]) - int(second.date[:4])) if first.date and second.date else 0
-    shorter, longer = sorted((set(words(first.text)), set(words(second.text))), key=len)
-    texts_agree = len(shorter & longer) >= _SAME_TEXT * len(shorter)
-    if length(first.title) < _TELLING_TITLE_WORDS:
-        return texts_agree and not years_apart
-    return years_apart <= _YEARS_IN_PRESS and (texts_agree or not (years_apart or is_owned))
+def _enriched(db: sqlite3.Connection, known: Item, new: Item) -> Item:
+    if _row(new)[1:] == _row(known)[1:] or (work := works.richer(known, new)) == known:
+        return known
+    update = f"UPDATE items SET (fingerprint, lead, {_COLUMNS}) = (?, ?, {_MARKS}) WHERE id = ?"
+    db.execute(update, (_fingerprint(work), works.lead_of(work), *_row(work), known.id))
+    people.touch(db, people.credited_with(db, known.id))
+    return work
 
 
-def _richer(known: Item, new: Item) -> Item:
-    return replace(
-        known,
-        text=max(known.text, new.text, key=len),
-        label=known.label or new.label,
-        context=known.context or new.context,
-        date=max(known.date or "", new.date or "", key=len),
-        authors=(*known.authors, *(author for author in new.authors if place_of(author, known.authors) is None)),
-        references=max(known.references, new.references, key=len),
-        keywords=max(known.keywords, new.keywords, key=len),
-    )
+def _where(db: sqlite3.Connection, condition: str, *values: object) -> Iterator[Item]:
+    return map(_item, db.execute(f"SELECT {_COLUMNS} FROM items WHERE {condition}", values))
 
 
-def _row(item: Item) -> tuple[str | None, ...]:
-    lists = ([(author.name, author.id) for author in item.authors], item.references, item.keywords)
+def _fingerprint(paper: Item) -> str:
+    return _digest(*works.title_key(paper.title or paper.text))
+
+
+def _row(item: Item) -> tuple[object, ...]:
+    authors = [(a.name, a.id, a.orcid) if a.orcid else (a.name, a.id) for a in item.authors]
+    lists = map(json.dumps, (authors, item.references, item.keywords))
     return (
         item.id,
         item.kind,
@@ -107,12 +95,14 @@ def _row(item: Item) -> tuple[str | None, ...]:
         item.label,
         item.context,
         item.date,
-        *map(json.dumps, lists),
+        *lists,
+        item.doi,
+        item.preprint,
     )
 
 
 def _item(row: Sequence[Any]) -> Item:
-    id, kind, title, text, label, context, date, authors, references, keywords = row
+    id, kind, title, text, label, context, date, authors, references, keywords, doi, preprint = row
     return Item(
         id=id,
         kind=kind,
@@ -124,12 +114,10 @@ def _item(row: Sequence[Any]) -> Item:
         authors=[Author(*author) for author in json.loads(authors)],
         references=json.loads(references),
         keywords=json.loads(keywords),
+        doi=doi,
+        preprint=preprint,
     )
 
 
-def _digest(*parts: str | None) -> str:
+def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
-
-
-def _marks(count: int) -> str:
-    return ", ".join("?" * count)

@@ -10,6 +10,7 @@ import openai
 
 from byline.core.errors import ModelError
 from byline.core.text import excerpt
+from byline.settings import is_loopback
 
 _RETRIES = 3
 _CONNECT_SECONDS = 5.0
@@ -38,7 +39,7 @@ class Connection:
             # Neither a redirect nor a proxy may take a prompt that was meant for this machine elsewhere.
             http_client=httpx2.Client(
                 follow_redirects=False,
-                trust_env=parts.hostname not in ("localhost", "127.0.0.1", "::1"),
+                trust_env=not is_loopback(parts.hostname),
                 event_hooks={"request": [self._set_headers]},
             ),
         )

@@ -9,9 +9,9 @@ from byline.core.history import History
 from byline.core.item import Item
 from byline.core.memo import Memo
 from byline.models import Embedder
-from byline.retrieval.bm25 import bm25
+from byline.retrieval.bm25 import bm25, bm25_matches
 
-__all__ = ["RETRIEVERS", "Retriever", "bm25", "retriever_named"]
+__all__ = ["RETRIEVERS", "Retriever", "bm25", "bm25_matches", "retriever_named"]
 
 Retriever = Callable[[History, str], Sequence[Item]]
 """Ranks a whole history for a query, the best first."""

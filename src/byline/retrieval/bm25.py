@@ -16,6 +16,11 @@ def bm25(history: History, query: str) -> list[Item]:
     return [history.items[position] for position in reversed(worst_first)]
 
 
+def bm25_matches(history: History, query: str) -> list[Item]:
+    """Only those that have a word of the query."""
+    return bm25(history, query)[: sum(score > 0 for score in bm25_scores(history, query))]
+
+
 def bm25_scores(history: History, query: str) -> list[float]:
     scores = [0.0] * len(history)
     damping = _damping(history)

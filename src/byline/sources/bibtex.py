@@ -1,61 +1,79 @@
 """BibTeX and BibLaTeX."""
 
-import contextlib
-import datetime
 import logging
 import re
 from collections.abc import Iterator, Mapping
-from typing import TextIO
 
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
 from bibtexparser.model import Block, Entry, ParsingFailedBlock, String
 
-from byline.core.errors import InputError
+from byline.core import names
 from byline.core.item import PAPER, Item
 from byline.core.report import Skipped
+from byline.sources.bylines import without_others
+from byline.sources.dates import date_in
+from byline.sources.file import MAX_RECORD_CHARACTERS, File, Record, attempt, too_long
 from byline.sources.latex import plain
+from byline.sources.papers import is_preprint, keywords_in
 
-MAX_FILE_CHARACTERS = 500_000_000
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_NOBODY = re.compile(r"(?:^|\s)(?:others|et\.? al\.?)$", re.IGNORECASE)
+_BATCH_CHARACTERS = 200_000
+_BLOCK_START = re.compile(r"\s*@\w+\s*[{(]")
+_INHERITED = ("author", "date", "year", "month")
 
 # What the parser would log, we report with the file's name.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
-logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
+
+Fields = dict[str, str]
 
 
-def read(file: TextIO, name: str) -> Iterator[Item | Skipped]:
-    text = file.read(MAX_FILE_CHARACTERS + 1)
-    if len(text) > MAX_FILE_CHARACTERS:
-        raise InputError(f"{name} is longer than the limit of {MAX_FILE_CHARACTERS:,} characters.")
-    blocks = [_recovered(block) for block in parse_string(text, parse_stack=[]).blocks]
-    strings: dict[str, str] = {}
-    for block in blocks:
-        where = f"{name}, line {(block.start_line or 0) + 1}"
+def read(file: File) -> Iterator[Record]:
+    strings: Fields = {}
+    heritage: dict[str, Fields] = {}
+    heirs = []  # What an entry cross-refers to usually comes after it.
+    for where, block in _blocks(file):
         if isinstance(block, String):
             strings[block.key.lower()] = _value(block.value, strings)
         elif isinstance(block, ParsingFailedBlock):
             cause = getattr(block.error, "abort_reason", block.error)
             yield Skipped(where, f"the entry is malformed ({str(cause).strip()})")
         elif isinstance(block, Entry):
-            try:
-                yield _item(block, strings)
-            except InputError as error:
-                yield Skipped(where, str(error))
-            except RecursionError:
-                yield Skipped(where, "its braces are nested too deeply")
+            fields = {field.key.lower(): _value(field.value, strings) for field in reversed(block.fields)}
+            if block.entry_type.lower() != "article":
+                heritage[block.key.lower()] = {name: fields[name] for name in _INHERITED if name in fields}
+            if "crossref" in fields:
+                heirs.append((where, block.key, fields))
+            else:
+                yield attempt(where, _item, block.key, fields)
+    for where, key, fields in heirs:
+        yield attempt(where, _item, key, heritage.get(fields["crossref"].lower(), {}) | fields)
 
 
-def _recovered(block: Block) -> Block:
-    """A repeated key or field is no reason to lose an entry."""
-    return getattr(block, "ignore_error_block", None) or block
+def _blocks(file: File) -> Iterator[tuple[str, Block]]:
+    for first_line, text in _batches(file):
+        for block in parse_string(text, parse_stack=[]).blocks:
+            # A repeated key or field is no reason to lose an entry.
+            yield file.line(first_line + (block.start_line or 0)), getattr(block, "ignore_error_block", None) or block
+
+
+def _batches(file: File) -> Iterator[tuple[int, str]]:
+    """The parser holds all that it reads, so it gets a few entries at a time."""
+    lines: list[str] = []
+    first_line, size = 1, 0
+    for number, line in enumerate(file.lines(), 1):
+        if size > _BATCH_CHARACTERS and _BLOCK_START.match(line):
+            yield first_line, "".join(lines)
+            first_line, lines, size = number, [], 0
+        if (size := size + len(line)) > MAX_RECORD_CHARACTERS:
+            raise too_long(f"The entry at {file.line(number)}")
+        lines.append("\n" if line.lstrip().startswith("%") and re.match(r"[\s%]*(?:@|[\w-]+\s*=)", line) else line)
+    yield first_line, "".join(lines)
 
 
 def _value(raw: str, strings: Mapping[str, str]) -> str:
     """Join the parts of `name # " and " # {more}`, looking up those that are @string names."""
     parts, start, depth, quoted = [], 0, 0, False
-    for mark in re.finditer(r'\\.|[{}"#]', raw):
+    for mark in re.finditer(r'\\.|[{}"#]', raw) if "#" in raw else ():
         depth += (mark[0] == "{") - (mark[0] == "}")
         quoted ^= mark[0] == '"' and not depth
         if mark[0] == "#" and not (depth or quoted):
@@ -65,38 +83,28 @@ def _value(raw: str, strings: Mapping[str, str]) -> str:
     return "".join(part[1:-1] if part[:1] in '{"' else strings.get(part.lower(), part) for part in parts)
 
 
-def _item(entry: Entry, strings: Mapping[str, str]) -> Item:
-    raw = {field.key.lower(): field.value for field in reversed(entry.fields)}
+def _item(key: str, fields: Fields) -> Item:
+    def field(*keys: str) -> str:
+        return next((fields[key] for key in keys if fields.get(key)), "")
 
-    def field(key: str) -> str:
-        return _value(raw.get(key, ""), strings)
-
-    names = (_name(name) for name in split_multiple_persons_names(" ".join(field("author").split())))
-    keywords = re.split("[;,]", plain(field("keywords")))
+    authors = map(_name, split_multiple_persons_names(" ".join(field("author").split())))
+    venue = field("journal", "journaltitle", "booktitle") or field("archiveprefix", "eprinttype", "publisher", "note")
     return Item(
-        id=entry.key,
+        id=key,
         kind=PAPER,
         title=": ".join(filter(None, (plain(field("title")), plain(field("subtitle"))))),
-        text=plain(field("abstract")),
-        date=_date(field("date") or field("year"), field("month")),
-        authors=[name for name in names if name],
-        keywords=[keyword.strip() for keyword in keywords if keyword.strip()],
+        text=plain(field("abstract", "abstractnote")),
+        date=date_in(field("date", "year"), field("month").strip("{} ")),
+        authors=[name for name in authors if name],
+        keywords=keywords_in(plain(field("keywords", "author_keywords"))),
+        doi=re.sub(r"[\\{}]", "", field("doi")),
+        preprint=is_preprint(venue, field("doi")),
     )
 
 
 def _name(written: str) -> str:
     """As "First von Last Jr". It is split before it is decoded, since braces hold its parts together."""
-    parts = parse_single_name_into_parts(_NOBODY.sub("", written).strip(" ,"), strict=False)
-    return plain(" ".join([*parts.first, *parts.von, *parts.last, *parts.jr]))
-
-
-def _date(date: str, month: str) -> str | None:
-    """As much of it as is a date. "In press" is none."""
-    if not (year := re.search(r"(?<!\d)[12]\d{3}(?!\d)", date)):
-        return None
-    with contextlib.suppress(ValueError):
-        return datetime.date.fromisoformat(date[:10]).isoformat()
-    iso_month = re.match(r"\d{4}-(\d\d)\b", date)
-    month = iso_month[1] if iso_month else month.strip("{} ").lower()
-    number = _MONTHS.index(month[:3]) + 1 if month[:3] in _MONTHS else int(month) if month.isdecimal() else 0
-    return f"{year[0]}-{number}" if 1 <= number <= 12 else year[0]
+    parts = parse_single_name_into_parts(without_others(written), strict=False)
+    first, last = plain(" ".join(parts.first)), plain(" ".join([*parts.von, *parts.last, *parts.jr]))
+    # Google Scholar and Web of Science run initials together: "Luke, TJ".
+    return names.natural(f"{last}, {first}") if names.are_initials(first) else without_others(f"{first} {last}")

@@ -1,19 +1,23 @@
 """The LaTeX in a bibliography's fields, as plain text."""
 
 import functools
-import html
+import logging
 import re
 import unicodedata
 from typing import Any
 
-_ENTITY = re.compile(r"\\?(&(?:[a-zA-Z]+|#\d+);)")
+from byline.sources.papers import without_markup
+
+_ESCAPED_ENTITY = re.compile(r"\\(?=&(?:[a-zA-Z]+|#\d+);)")
 _MARKUP = re.compile(r"[\\$~]|--|``|''")
 _MATHS = re.compile(r"(?<!\\)(\$(?=\S)[^$]*?(?<=[^\s\\])\$(?!\d))")
 _LITERAL = re.compile(r"(?<!\\)(?:[%&#$]|(?<![^\s(])~(?=\s?\d))")
 
+logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
+
 
 def plain(field: str) -> str:
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[1]), field)
+    text = without_markup(_ESCAPED_ENTITY.sub("", field))
     if _MARKUP.search(text):
         # Exports leave "50%", "$5" and "~3" bare, and LaTeX would read a comment, maths and a space.
         pieces = _MATHS.split(text)

@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 
 from byline.core.text import overlap, sentences, terms, words
+from byline.writing.correspondents import Discretion
 from byline.writing.figures import figures
 from byline.writing.placeholders import Given, has_placeholder
 from byline.writing.prompt import Prompt
@@ -31,6 +32,10 @@ class Checks:
         """The piece as it may be shown, or None if it may not."""
         if "novelty" in self.declared and self._repeats(piece):
             return None
+        if "details" in self.declared:
+            if self._discretion.quotes_another(piece):
+                return None
+            piece = self._discretion.masked(piece)
         if "figures" in self.declared:
             piece = self._given.masked(piece)
         if "findings" in self.declared and self._is_unfounded(piece):
@@ -59,6 +64,10 @@ class Checks:
             return True
         subjects = [frozenset(terms(piece))] if is_prose else _subjects(piece)
         return any(overlap(subject, old) >= _SAME_TITLE for subject in subjects for old in self._near_at_hand)
+
+    @cached_property
+    def _discretion(self) -> Discretion:
+        return Discretion(self._prompt.team, self._prompt.inputs.everything)
 
     @cached_property
     def _input(self) -> str:

@@ -74,6 +74,8 @@ def items_of(pieces: Sequence[Piece], place: int) -> list[Item]:
 
 def _remarks_of(place: int, member: Member, facets: Sequence[Facet], habits: Sequence[str]) -> list[Remark]:
     """The first of each kind, then the second of each, so that a short profile is still a rounded one."""
+    if not member.id:
+        return [Remark(place, "Background", "new, with no earlier work")]
     if not member.profile:
         return []
     described = describe_habits(member.profile.habits)

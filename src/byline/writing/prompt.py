@@ -13,6 +13,7 @@ from byline.models import Model
 from byline.models.budget import most_that_fit
 from byline.profiling.themes import spread
 from byline.writing import layouts, material
+from byline.writing.correspondents import Discretion
 from byline.writing.inputs import Inputs
 from byline.writing.material import Example, Piece, Remark
 from byline.writing.method import Method
@@ -94,7 +95,11 @@ def _pieces(task: Task, inputs: Inputs, team: Team, method: Method) -> list[Piec
         limit = material.TEAM_REMARKS if method.compact else None
         pieces += material.remarks(team, task.facets, habits, limit)
     if k := task.examples.k if method.k is None else method.k:
-        pieces += material.examples(team, [_ranked(member, inputs, method) for member in team], k, method.compact)
+        examples = material.examples(team, [_ranked(member, inputs, method) for member in team], k, method.compact)
+        if "details" in task.checks:
+            discretion = Discretion(team, inputs.everything)
+            examples = [replace(example, item=discretion.example(example.item)) for example in examples]
+        pieces += examples
     return pieces
 
 

@@ -17,7 +17,7 @@ from byline.core.profile import Facet
 from byline.writing.inputs import InputName, Inputs, flag
 
 ItemField = Literal["title", "text", "label", "context", "references"]
-Check = Literal["figures", "findings", "novelty", "facts"]
+Check = Literal["figures", "findings", "novelty", "facts", "details"]
 
 _JINJA = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 

@@ -1,0 +1,86 @@
+"""Commands that show who is in the library, and correct it."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from byline.cli.options import Home, Json, Who, option
+from byline.core.person import Person
+from byline.core.text import counted, excerpt
+
+app = typer.Typer(invoke_without_command=True, rich_markup_mode=None)
+
+
+@app.callback()
+def people(
+    context: typer.Context,
+    search: Annotated[str, option("WORDS", "Only those with these in their name or id.")] = "",
+    json: Json = False,
+    home: Home = None,
+) -> None:
+    """List everyone in the library, or merge or split them."""
+    from byline.api import Byline
+    from byline.cli import terminal
+
+    if context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"json": json, "home": home}}
+        return
+    with Byline(home) as byline:
+        found = byline.people(search)
+    if json:
+        terminal.show_json([{"id": person.id, "name": person.name, "items": person.items} for person in found])
+    elif found:
+        terminal.show_rows(("Items", "Name", "Id"), ((person.items, person.name, person.id) for person in found))
+    else:
+        terminal.tell("No one matches." if search else "The library is empty. Start with `byline add FILE`.")
+
+
+@app.command()
+def merge(kept: Who, others: list[str], json: Json = False, home: Home = None) -> None:
+    """Make several people one, under the first one's id."""
+    from byline.api import Byline
+
+    with Byline(home) as byline:
+        _show(byline.merge(kept, *others), json)
+
+
+@app.command()
+def split(
+    person: Who,
+    item: Annotated[list[str] | None, option("ID", "An item that is someone else's. Repeatable.")] = None,
+    spelling: Annotated[str | None, option("NAME", "Every item that is signed this way.")] = None,
+    json: Json = False,
+    home: Home = None,
+) -> None:
+    """Move some of a person's items to a new person."""
+    from byline.api import Byline
+
+    with Byline(home) as byline:
+        _show(byline.split(person, item or (), spelling), json)
+
+
+def _show(person: Person, json: bool) -> None:
+    from byline.cli import terminal
+
+    said = f"{person.name} ({person.id}) now has {counted(person.items, 'item')}."
+    return terminal.show_json(asdict(person)) if json else terminal.show(said)
+
+
+def history(
+    person: Who,
+    search: Annotated[str, option("WORDS", "Only what matches, the best first.")] = "",
+    json: Json = False,
+    home: Home = None,
+) -> None:
+    """List what someone wrote, oldest first."""
+    from byline.api import Byline
+    from byline.cli import terminal
+
+    with Byline(home) as byline:
+        items = byline.history(person, search)
+    if json:
+        terminal.show_json([{**asdict(item), "authors": [a.name or a.id for a in item.authors]} for item in items])
+    else:
+        rows = ((item.date or "", item.id, item.title or excerpt(item.text, 15)) for item in items)
+        terminal.show_rows(("Date", "Id", "Title"), rows)

@@ -1,0 +1,54 @@
+"""The people in a list of authors, however it is punctuated."""
+
+import re
+
+from byline.core import names
+from byline.core.item import Author
+
+_NOBODY = re.compile(
+    r"(?:^|[\s,]+)(?:(?:and )?others|et\.? ?al\.?|\.\.\.|…)\.?$"
+    r"|^\[?(?:no authors?\b.*|anon(?:ymous)?\.?|unknown|n/a)\]?$",
+    re.IGNORECASE,
+)
+_SCOPUS_ID = re.compile(r"\s*\((\d{7,})\)$")
+_CONJUNCTION = re.compile(r",?\s+(?:and|&)\s+", re.IGNORECASE)
+
+
+def without_others(written: str) -> str:
+    """ "Others", "et al." and "Anonymous" are not people."""
+    return _NOBODY.sub("", written.strip(" ,;")).strip(" ,")
+
+
+def author_in(written: str) -> Author | None:
+    scopus_id = _SCOPUS_ID.search(written)
+    name = names.natural(without_others(_SCOPUS_ID.sub("", written)))
+    return Author(name, f"scopus:{scopus_id[1]}" if scopus_id else "") if name else None
+
+
+def authors_in(cell: str) -> list[Author]:
+    """Semicolons settle where a name ends. Without them, a comma may part two people or a name's two halves."""
+    cell = re.sub(r"(?<=[^\s.][A-Z]|\s[A-Z]|[a-z]{2})\.$", "", without_others(cell)) if "," in cell else cell
+    if re.search(r"[;|\n]", cell):
+        written = [re.sub(r"^\s*and\s+", "", part).strip() for part in re.split(r"[;|\n]", cell)]
+    else:
+        written = [name for group in _CONJUNCTION.split(cell) for name in _between_commas(group)]
+    return [author for name in written if (author := author_in(name))]
+
+
+def _between_commas(group: str) -> list[str]:
+    parts: list[str] = []
+    for part in filter(None, map(str.strip, group.split(","))):
+        if parts and names.is_suffix(part):
+            parts[-1] += f" {part}"
+        else:
+            parts.append(part)
+    if len(parts) % 2 == 0 and all(map(_are_halves, parts[::2], parts[1::2])):
+        return [f"{family}, {given}" for family, given in zip(parts[::2], parts[1::2], strict=True)]
+    return parts
+
+
+def _are_halves(family: str, given: str) -> bool:
+    first, second = ([w for w in part.split() if not names.is_suffix(w)] for part in (family, given))
+    is_one_name = sum(word.lower() not in names.PARTICLES for word in first) <= 1
+    ends_in_initial = bool(second) and names.are_initials(second[-1]) and not any(map(names.are_initials, first))
+    return is_one_name or len(second) == 1 or ends_in_initial

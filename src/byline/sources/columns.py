@@ -1,0 +1,80 @@
+"""Which column of a table, or key of a JSON object, holds which field."""
+
+import functools
+from collections.abc import Mapping, Sequence
+
+from byline.core.errors import InputError
+from byline.core.text import words
+
+# For each field, the names that it goes by, the likeliest first.
+USUAL = {
+    "id": "id key eid pmid paper_id item_id review_id post_id message_id",
+    "kind": "kind",
+    "title": "title document_title article_title paper_title subject headline",
+    "abstract": "abstract abstract_note",
+    "text": "text body content review_text review_body review message post tweet full_text comment reply response "
+    "answer description short_description summary",
+    "label": "label category rating score stars star_rating overall tag",
+    "context": "context question prompt",
+    "date": "date publication_date issued published created_at created timestamp sent datetime unix_review_time time",
+    "year": "year publication_year pub_year",
+    "authors": "author_full_names authors author creators creator writer",
+    "author_ids": "author(s)_id",
+    "user": "user_id author_id person_id reviewer_id customer_id uid user person username reviewer sender from",
+    "name": "author_name user_name reviewer_name full_name",
+    "keywords": "keywords author_keywords manual_tags",
+    "references": "references",
+    "doi": "doi",
+    "venue": "container_title journal journal/book publication_title source_title venue source publisher",
+    "preprint": "preprint item_type genre",
+}
+WRITING = ("title", "abstract", "text")
+
+
+@functools.lru_cache(maxsize=256)
+def _recognised(header: tuple[str, ...]) -> dict[str, str]:
+    by_key = {_key(column): column for column in reversed(header)}
+    found = {
+        field: next((by_key[key] for key in map(_key, usual.split()) if key in by_key), None)
+        for field, usual in USUAL.items()
+    }
+    return {field: column for field, column in found.items() if column is not None}
+
+
+def columns_of(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str, str]:
+    """The column for each field that the header has. What the user chose overrides what is usual."""
+    if not chosen:
+        return _recognised(tuple(header))
+    by_key = {_key(column): column for column in header}
+    mapped = {field: by_key[_key(column)] for field, column in chosen.items() if _key(column) in by_key}
+    overridden = {*chosen, *(["abstract"] if "text" in chosen else []), *(["user"] if "authors" in chosen else [])}
+    usual = _recognised(tuple(header)).items()
+    return {f: column for f, column in usual if f not in overridden and column not in mapped.values()} | mapped
+
+
+def checked(chosen: Mapping[str, str]) -> dict[str, str]:
+    """By field, whichever way round each pair was given."""
+    aliases = {"author": "authors", "person": "user"}
+    by_field = {}
+    for first, second in chosen.items():
+        field, column = (first, second) if aliases.get(first, first) in USUAL else (second, first)
+        if aliases.get(field, field) not in USUAL:
+            raise InputError(f"{first!r} is no field. --map takes FIELD=COLUMN, and the fields are {', '.join(USUAL)}.")
+        by_field[aliases.get(field, field)] = column
+    return by_field
+
+
+def lacking(header: Sequence[str], chosen: Mapping[str, str]) -> str:
+    """Why this header will not do, if it will not."""
+    found = columns_of(header, chosen)
+    if missing := [column for field, column in chosen.items() if field not in found]:
+        problem = f"there is no column {missing[0]!r}"
+    elif found.keys().isdisjoint(WRITING):
+        problem = "no column is known to hold a title or a text (name one, as in --map text=COLUMN)"
+    else:
+        return ""
+    return f"{problem}. The columns are: {', '.join(column[:40] for column in header[:30] if column)}"
+
+
+def _key(column: str) -> str:
+    return "".join(words(column))

@@ -1,0 +1,40 @@
+"""Dates as exports and spreadsheets write them, to the precision that is certain."""
+
+import contextlib
+import datetime
+import re
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年](\d\d?)(?!\d)(?:[-/.月](\d\d?)(?!\d))?|(\d\d)(\d\d)$)")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2\d{4}")
+_MONTH_NAME = re.compile(rf"(?<![a-z])({'|'.join(_MONTHS)})")
+_DAY = re.compile(r"(?<![\d:+])\d\d?(?![\d:])")
+_UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")
+
+
+def date_in(written: object, month: str = "") -> str | None:
+    """As "2021", "2021-7" or "2021-7-4". "In press" is none, and 01/02/2024 only 2024, since it has two readings."""
+    text = str(written).strip().lower()
+    if unix := _UNIX_TIME.fullmatch(text):
+        return datetime.datetime.fromtimestamp(int(unix[1]), datetime.UTC).date().isoformat()
+    if numbers := _YEAR_FIRST.match(text):
+        return _valid(*map(int, filter(None, numbers.groups())))
+    if not (found := _YEAR.search(text)):
+        return None
+    year = int(found[0])
+    if numbers := _YEAR_LAST.match(text):
+        first, second = int(numbers[1]), int(numbers[3])
+        if numbers[2] == "." or first > 12 or first == second:
+            return _valid(year, second, first)
+        return _valid(year, first, second) if second > 12 else _valid(year)
+    if name := _MONTH_NAME.search(f"{text} {month.lower()}"):
+        day = _DAY.search(text)
+        return _valid(year, _MONTHS.index(name[1]) + 1, int(day[0]) if day else 0)
+    return _valid(year, int(month) if month.isdecimal() else 0)
+
+
+def _valid(year: int, month: int = 0, day: int = 0) -> str | None:
+    with contextlib.suppress(ValueError):
+        return datetime.date(year, month, day).isoformat()
+    return (f"{year}-{month}" if 1 <= month <= 12 else str(year)) if year >= 1000 else None

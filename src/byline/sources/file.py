@@ -1,0 +1,79 @@
+"""A file as the readers see it, and what they give back."""
+
+import contextlib
+import gzip
+import io
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+from byline.core.errors import InputError
+from byline.core.item import Item
+from byline.core.report import Skipped
+
+MAX_RECORD_CHARACTERS = 10_000_000
+_HEAD_BYTES = 1_000_000
+
+Record = Item | Skipped
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """`name` is what messages call it. `columns` is the user's word on which column of a table holds which field."""
+
+    path: Path
+    name: str
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+    @contextlib.contextmanager
+    def _binary(self) -> Iterator[IO[bytes]]:
+        with self.path.open("rb") as raw:
+            yield gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw  # type: ignore[misc]
+
+    @contextlib.contextmanager
+    def text(self) -> Iterator[io.TextIOWrapper]:
+        with self._binary() as stream:
+            encoding = encoding_of(stream.read(_HEAD_BYTES))
+            stream.seek(0)
+            yield io.TextIOWrapper(stream, encoding)
+
+    def lines(self) -> Iterator[str]:
+        with self.text() as text:
+            for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_CHARACTERS + 1), ""), 1):
+                if len(line) > MAX_RECORD_CHARACTERS:
+                    raise too_long(self.line(number))
+                yield line.lstrip("\ufeff")
+
+    def whole(self) -> str:
+        with self.text() as stream:
+            text = stream.read(MAX_RECORD_CHARACTERS + 1)
+        if len(text) > MAX_RECORD_CHARACTERS:
+            raise too_long(self.name)
+        return text
+
+    def line(self, number: int) -> str:
+        return f"{self.name}, line {number}"
+
+
+def encoding_of(head: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(
+        head, encoding_era=chardet.EncodingEra.MODERN_WEB, exclude_encodings=["ascii"], max_bytes=_HEAD_BYTES
+    )
+    return found["encoding"] or "utf-8"
+
+
+def too_long(where: str) -> InputError:
+    return InputError(f"{where} is longer than the limit of {MAX_RECORD_CHARACTERS:,} characters.")
+
+
+def attempt(where: str, make: Callable[..., Item], *arguments: object) -> Record:
+    """One bad record costs no other."""
+    try:
+        return make(*arguments)
+    except InputError as error:
+        return Skipped(where, str(error))
+    except RecursionError:
+        return Skipped(where, "it is nested too deeply")

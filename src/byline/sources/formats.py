@@ -1,0 +1,69 @@
+"""Which reader a file needs: by its name or, where that says nothing, by how it begins."""
+
+import importlib
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from byline.sources.file import File, Record
+
+
+class Format(NamedTuple):
+    reader: str
+    """Imported only when it is needed, since the libraries behind some are slow to load."""
+    suffixes: str
+    opening: str = ""
+
+
+FORMATS = {
+    "pdf": Format("documents.pdf:read", ".pdf", r"\A%PDF-"),
+    "docx": Format("documents.word:read", ".docx"),
+    "xlsx": Format("tables:read_xlsx", ".xlsx .xlsm"),
+    "mbox": Format("mail:read_mbox", ".mbox .mbx", r"\AFrom \S+ .*\d\d:\d\d"),
+    "eml": Format("mail:read_eml", ".eml", r"\A(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?From: .*@"),
+    "jsonl": Format("json_records:read_lines", ".jsonl .ndjson", r'\A\s*\{ ?".*\},?[ \t]*\n\s*\{'),
+    "json": Format("json_records:read", ".json", r'\A\s*(?:\[\s*)?\{\s*"'),
+    "latex": Format("documents.tex:read", ".tex", r"^\s*\\(?:documentclass|begin\{document\})"),
+    "nbib": Format("tagged:read_nbib", ".nbib", r"^PMID- "),
+    "ris": Format("tagged:read_ris", ".ris", r"^TY {1,3}- "),
+    "bibtex": Format("bibtex:read", ".bib .bibtex", r"^\s*@\w+\s*\{[^\s,]*\s*[,=]"),
+    "csv": Format("tables:read_csv", ".csv .tsv .tab"),
+    "markdown": Format("documents.text:read_markdown", ".md .markdown .qmd .rmd", r"\A\s*(?:# |---\n)"),
+    "text": Format("documents.text:read_plain", ".txt"),
+}
+BIBLIOGRAPHIES = ("bibtex", "ris", "nbib", "json", "jsonl", "csv", "xlsx")
+_OPENING_BYTES = 20_000
+
+
+def named_by(name: str) -> str | None:
+    suffix = Path(name.lower().removesuffix(".gz")).suffix
+    return next((key for key, format in FORMATS.items() if suffix in format.suffixes.split()), None)
+
+
+def format_of(file: File, name: str) -> str | None:
+    """PubMed and Web of Science save their exports as .txt, and standard input has no name at all."""
+    if (by_name := named_by(name)) not in (None, "text"):
+        return by_name
+    if zipfile.is_zipfile(file.path):
+        with zipfile.ZipFile(file.path) as archive:
+            folders = {part.partition("/")[0] for part in archive.namelist()}
+        return "docx" if "word" in folders else "xlsx" if "xl" in folders else None
+    with file.text() as text:
+        text.reconfigure(errors="replace")
+        opening = text.read(_OPENING_BYTES)
+    for key, format in FORMATS.items():
+        if format.opening and re.search(format.opening, opening, re.MULTILINE):
+            return key
+    if "\0" in opening:
+        return None
+    from byline.sources.tables import header_in
+
+    return "csv" if header_in(file)[1] > 1 else None if Path(name).suffix and not by_name else "text"
+
+
+def reader_for(format: str) -> Callable[[File], Iterator[Record]]:
+    module, _, function = FORMATS[format].reader.partition(":")
+    reader: Callable[[File], Iterator[Record]] = getattr(importlib.import_module(f"{__package__}.{module}"), function)
+    return reader

@@ -1,0 +1,70 @@
+"""JSON and JSON Lines: CSL, LaMP's profiles, or any list of objects."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from byline.core.report import Skipped
+from byline.sources.columns import WRITING, columns_of
+from byline.sources.file import MAX_RECORD_CHARACTERS, File, Record, attempt, too_long
+from byline.sources.rows import item_from
+
+_CHUNK = 1_000_000
+_BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff]*")
+_WRAPPER = re.compile(r'\s*\{\s*"(?:items|data|results|records|rows|papers)"\s*:\s*\[')
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def read_lines(file: File) -> Iterator[Record]:
+    for number, line in enumerate(file.lines(), 1):
+        if line := line.strip(",\n \t"):
+            try:
+                yield from _records(file, file.line(number), _DECODER.decode(line))
+            except (ValueError, RecursionError) as error:
+                yield Skipped(file.line(number), _not_json(error))
+
+
+def read(file: File) -> Iterator[Record]:
+    """A list is read an entry at a time, so that it may be of any length, and a cut file keeps its whole entries."""
+    with file.text() as stream:
+        text = stream.read(_CHUNK)
+        wrapper = _WRAPPER.match(text)
+        start, line, counted = wrapper.end() if wrapper else 0, 1, 0
+        while True:
+            gap = _BETWEEN_VALUES.match(text, start)
+            assert gap
+            if wrapper and "]" in gap[0]:
+                return
+            start = gap.end()
+            line, counted = line + text.count("\n", counted, start), start
+            try:
+                value, start = _DECODER.raw_decode(text, start)
+            except (ValueError, RecursionError) as error:
+                if len(text) - start > MAX_RECORD_CHARACTERS:
+                    raise too_long(f"The record at {file.line(line)}, unless its JSON is broken,") from error
+                if not (more := stream.read(_CHUNK)):
+                    if start < len(text):
+                        yield Skipped(file.line(line), f"from here on, {_not_json(error)}")
+                    return
+                text, start, counted = text[start:] + more, 0, 0
+            else:
+                yield from _records(file, file.line(line), value)
+
+
+def _records(file: File, where: str, value: Any) -> Iterator[Record]:
+    """An object with no writing of its own may hold a list of records: a LaMP profile is its user's."""
+    if isinstance(value, dict) and columns_of(list(value), file.columns).keys().isdisjoint(WRITING):
+        lists = {key: v for key, v in value.items() if v and isinstance(v, list) and isinstance(v[0], dict)}
+        if entries := lists.get("profile") or max(lists.values(), key=len, default=None):
+            user = value.get("user_id", value.get("id"))
+            for number, entry in enumerate(entries, 1):
+                if user is not None and isinstance(entry, dict) and "authors" not in entry:
+                    entry = {"user_id": user, **entry}
+                yield attempt(f"{where}, entry {number}", item_from, entry, file.columns)
+            return
+    yield attempt(where, item_from, value, file.columns)
+
+
+def _not_json(error: Exception) -> str:
+    return f"it is not valid JSON ({getattr(error, 'msg', 'nested too deeply')})"

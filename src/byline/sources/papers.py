@@ -1,0 +1,26 @@
+"""What every kind of bibliography needs done to a paper's record."""
+
+import html
+import re
+
+_TAG = re.compile(r"</?(?:(jats:\w+|p|br|h\d|div)|i|b|em|strong|su[bp]|inf|sc|scp|span|mml:\w+)(?:\s[^<>]*)?/?>", re.I)
+_ENTITY = re.compile(r"&(?:[a-zA-Z]+|#\d+|#x[\da-fA-F]+);")
+_NO_ABSTRACT = re.compile(r"\[?(?:no abstract(?: is)?(?: available)?|abstract (?:not |un)available|n/a)\.?\]?", re.I)
+_PREPRINT = re.compile(r"rxiv|\bcorr\b|preprint|\bssrn\b|research square|\b10\.48550/|\b10\.1101/\d", re.IGNORECASE)
+
+
+def without_markup(text: str | None) -> str:
+    """Publishers' titles and abstracts come with HTML in them, and an absent one with a note that says so."""
+    plain = _ENTITY.sub(
+        lambda entity: html.unescape(entity[0]), _TAG.sub(lambda tag: " " if tag[1] else "", text or "")
+    )
+    return "" if _NO_ABSTRACT.fullmatch(plain.strip()) else " ".join(plain.split())
+
+
+def is_preprint(*venues: object) -> bool:
+    """From whatever a record says of where it appeared: journal, type or DOI."""
+    return any(_PREPRINT.search(str(venue)) for venue in venues if venue)
+
+
+def keywords_in(cell: str) -> list[str]:
+    return [keyword for part in cell.split(";" if ";" in cell else ",") if (keyword := part.strip())]

@@ -1,0 +1,152 @@
+"""From what a caller hands over (files, folders, streams and items) to records."""
+
+import hashlib
+import itertools
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO, NamedTuple, cast
+
+from byline.core.errors import BylineError, InputError
+from byline.core.item import Author, Item
+from byline.core.progress import Progress, silent, tracked
+from byline.core.report import Skipped
+from byline.core.upload import Upload
+from byline.sources import columns
+from byline.sources.file import File, Record
+from byline.sources.formats import BIBLIOGRAPHIES, FORMATS, format_of, named_by, reader_for
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Records that came together. People's ids begin with `name`. `file` is there while `records` is read."""
+
+    name: str
+    records: Iterable[Record]
+    file: File | None = None
+    in_folder: bool = False
+
+
+class Reading(NamedTuple):
+    """The user's word on how to read: a format, and the column that holds each field."""
+
+    format: str | None = None
+    columns: Mapping[str, str] = {}
+
+
+FilePath = str | os.PathLike[str]
+Given = FilePath | Upload | Source | Item
+Records = Given | Iterable[Given]
+
+
+def sources_of(records: Records, progress: Progress = silent, reading: Reading = Reading()) -> Iterator[Source]:
+    """Each file or folder is a source, and so is each run of items."""
+    if reading.format and reading.format not in FORMATS:
+        raise InputError(f"There is no format {reading.format!r}. The formats are {', '.join(FORMATS)}.")
+    reading = reading._replace(columns=columns.checked(reading.columns))
+    given = records if isinstance(records, Iterable) and not isinstance(records, str | Mapping) else [records]
+    for are_items, group in itertools.groupby(given, lambda record: isinstance(record, Item)):
+        if are_items:
+            yield Source("added", (_with_ids_apart(item, b"") for item in cast("Iterable[Item]", group)))
+            continue
+        for each in group:
+            for source in _opened(each, reading):
+                doing = f"Reading {source.name}"
+                yield replace(source, records=tracked(source.records, doing, progress))
+
+
+def titles_in(path: FilePath) -> list[str] | None:
+    """Of the works in a bibliography, or None if this is not one."""
+    if named_by(os.fspath(path)) not in BIBLIOGRAPHIES or not os.path.isfile(path):  # noqa: PTH113
+        return None
+    records = (record for source in sources_of(path) for record in source.records)
+    return [record.title for record in records if isinstance(record, Item) and record.title]
+
+
+def _opened(given: object, reading: Reading) -> Iterator[Source]:
+    if isinstance(given, Source):
+        yield given
+    elif isinstance(given, Upload):
+        yield from _spooled(given.name, given.content, reading)
+    elif not isinstance(given, str | os.PathLike):
+        raise InputError(f"add takes paths and Items, not a {type(given).__name__}.")
+    elif not (path := Path(given).expanduser()).exists():
+        raise InputError(f"{path} does not exist.")
+    elif path.is_dir():
+        yield from _in_folder(path, reading)
+    elif path.is_file():
+        file = File(path, str(path), reading.columns)
+        yield Source(path.name, _with_an_item(file.name, _in_file(file, reading, os.fsencode(path.resolve()))), file)
+    else:
+        with path.open("rb") as pipe:
+            yield from _spooled(path.name, pipe, reading)
+
+
+def _spooled(name: str, content: IO[bytes], reading: Reading) -> Iterator[Source]:
+    with tempfile.TemporaryDirectory() as folder:
+        file = File(Path(folder, "upload"), name, reading.columns)
+        with file.path.open("w+b") as copy:
+            shutil.copyfileobj(content, copy)
+            copy.seek(0)
+            origin = hashlib.file_digest(copy, "sha256").digest()
+        yield Source(name, _with_an_item(name, _in_file(file, reading, origin)), file)
+
+
+def _in_folder(folder: Path, reading: Reading) -> Iterator[Source]:
+    """Hidden files are no one's history."""
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    shown = [path for path in paths if not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)]
+    if not shown:
+        raise InputError(f"{folder} holds no file.")
+    for path in shown:
+        file = File(path, str(path), reading.columns)
+        yield Source(folder.resolve().name, _or_skipped(file, reading), file, in_folder=True)
+
+
+def _or_skipped(file: File, reading: Reading) -> Iterator[Record]:
+    """One unreadable file does not stop a folder."""
+    try:
+        if file.path.suffix and not (named_by(file.name) or reading.format):
+            raise InputError("it is in no format that Byline reads")
+        records = _in_file(file, reading, os.fsencode(file.path.resolve()))
+        yield next(records, Skipped(file.name, "it holds no record"))
+        yield from records
+    except InputError as error:
+        yield Skipped(file.name, str(error).replace(f"{file.name} ", "it ", 1).rstrip("."))
+
+
+def _in_file(file: File, reading: Reading, origin: bytes) -> Iterator[Record]:
+    try:
+        if not (format := reading.format or format_of(file, file.name)):
+            raise InputError(f"{file.name} is in no format that Byline knows. --format takes: {', '.join(FORMATS)}.")
+        for record in reader_for(format)(file):
+            yield _with_ids_apart(record, origin) if isinstance(record, Item) else record
+    except UnicodeError as error:
+        raise InputError(f"{file.name} is not text, or mixes encodings. Save or export it as UTF-8.") from error
+    except BylineError:
+        raise
+    except Exception as error:  # A damaged file makes each format's library fail in a way of its own.
+        raise InputError(f"{file.name} cannot be read: {error or type(error).__name__}.") from error
+
+
+def _with_an_item(name: str, records: Iterable[Record]) -> Iterator[Record]:
+    has_item, first_problem = False, ""
+    for record in records:
+        if isinstance(record, Item):
+            has_item = True
+        elif not first_problem:
+            first_problem = f" {record.where}: {record.why}."
+        yield record
+    if not has_item:
+        raise InputError(f"{name} holds no usable record.{first_problem}")
+
+
+def _with_ids_apart(item: Item, origin: bytes) -> Item:
+    """An id with no name to vouch for it means nothing outside its own file."""
+    if all(author.name for author in item.authors):
+        return item
+    mark = hashlib.sha256(origin).hexdigest()[:8]
+    return replace(item, authors=tuple(a if a.name else Author("", f"{a.id}@{mark}") for a in item.authors))

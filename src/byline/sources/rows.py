@@ -1,0 +1,104 @@
+"""An item from a table's row or a JSON object, CSL's among them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from byline.core.errors import InputError
+from byline.core.item import PAPER, Author, Item
+from byline.sources.bylines import author_in, authors_in, without_others
+from byline.sources.columns import WRITING, columns_of, lacking
+from byline.sources.dates import date_in
+from byline.sources.papers import is_preprint, keywords_in, without_markup
+
+_CSL_NAME = ("given", "dropping-particle", "non-dropping-particle", "family", "suffix")
+_EMPTY = {"", "nan", "null", "NULL", "NaN", "None", "#N/A", "NA", "N/A"}
+
+
+def item_from(row: Any, chosen: Mapping[str, str]) -> Item:
+    if not isinstance(row, dict):
+        raise InputError("it is not a JSON object")
+    columns = columns_of(list(row), chosen)
+    if columns.keys().isdisjoint(WRITING) or not chosen.keys() <= columns.keys():
+        raise InputError(lacking(list(row), chosen))
+    cells = {field: row[column] for field, column in columns.items()}
+
+    def cell(field: str) -> str:
+        return _plain(field, cells.get(field))
+
+    # Byline's own JSON Lines, and a developer's rows, are taken as they are.
+    is_export = "doi" in cells or "venue" in cells or isinstance(cells.get("authors"), str)
+    is_paper = "abstract" in cells or cells.keys().isdisjoint(("text", "user", "label"))
+    kind = cell("kind") or (PAPER if is_paper else "text")
+    title, text = cell("title"), cell("abstract") or cell("text")
+    year, date = date_in(cell("year")), _date(cells.get("date"))
+    references = cells.get("references")  # Where these are one cell, they are whole citations and not titles.
+    keywords = cells.get("keywords")
+    return Item(
+        id=_value(cell("id")),
+        kind=kind,
+        title=without_markup(title) if is_export and is_paper else title,
+        text=without_markup(text) if is_export and is_paper else text,
+        label=_value(cell("label")) or None,
+        context=cell("context"),
+        date=date if date and date.startswith(year or "") else year,
+        authors=_authors(cells, kind == PAPER),
+        references=list(map(str, references)) if isinstance(references, list) else (),
+        keywords=list(map(str, keywords)) if isinstance(keywords, list) else keywords_in(cell("keywords")),
+        doi=cell("doi"),
+        preprint=cells.get("preprint") is True or is_preprint(*map(cells.get, ("venue", "preprint", "doi"))),
+    )
+
+
+def _plain(field: str, value: Any) -> str:
+    if isinstance(value, list) and all(isinstance(part, str) for part in value):
+        return " ".join(value)
+    if isinstance(value, dict | list):
+        raise InputError(f"its {field} is not text")
+    if isinstance(value, float):
+        return "" if value != value else f"{value:.15g}"
+    return "" if value is None else str(value).strip()
+
+
+def _value(cell: str) -> str:
+    """A table with one gap in a column of numbers writes all the others as 5.0."""
+    return "" if cell in _EMPTY else re.sub(r"^(\d+)[.,]0$", r"\1", cell)
+
+
+def _date(value: Any) -> str | None:
+    if isinstance(value, dict):
+        parts = value.get("date-parts")
+        is_parted = parts and isinstance(parts, list) and isinstance(parts[0], list)
+        value = "-".join(map(str, parts[0])) if is_parted else value.get("raw") or value.get("literal")  # type: ignore[index]
+    return date_in(value) if value else None
+
+
+def _authors(cells: Mapping[str, Any], is_paper: bool) -> list[Author]:
+    listed, user = cells.get("authors"), cells.get("user")
+    if isinstance(listed, str) and listed.startswith(("['", '["')):  # A list, as pandas saves it.
+        listed = [name[1] for name in re.findall(r"""(['"])(.+?)\1(?:,|\])""", listed)]
+    if isinstance(listed, list | dict):
+        entries = listed if isinstance(listed, list) else [listed]
+        return [author for entry in entries if (author := _author(entry, is_paper))]
+    if isinstance(user, dict):
+        return [author for author in [_author(user, is_paper)] if author]
+    written = _value(_plain("author", listed)) or _value(_plain("author", cells.get("name")))
+    authors = authors_in(written) if is_paper else [Author(name) for name in written.split(";") if name.strip()]
+    if (id := _value(_plain("user", user))) and len(authors) < 2:
+        return [Author(authors[0].name if authors else "", id)]
+    ids = re.findall(r"\d+", _plain("author ids", cells.get("author_ids")))
+    if len(ids) == len(authors):
+        return [replace(author, id=f"scopus:{id}") for author, id in zip(authors, ids, strict=True)]
+    return authors
+
+
+def _author(entry: Any, is_paper: bool) -> Author | None:
+    if not isinstance(entry, dict):
+        written = _plain("author", entry)
+        return author_in(written) if is_paper else Author(written) if written else None
+    fields = {key.strip().lower(): value for key, value in entry.items()}
+    parts = [fields.get("name") or fields.get("literal"), *map(fields.get, _CSL_NAME)]
+    name = without_others(" ".join(_plain("author", part) for part in parts if part))
+    id = f"s2:{fields['authorid']}" if fields.get("authorid") else _plain("author's id", fields.get("id"))
+    return Author(name, id, _plain("ORCID", fields.get("orcid"))) if name or id else None

@@ -1,0 +1,112 @@
+"""CSV, TSV and Excel workbooks."""
+
+import csv
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+
+from byline.core.report import Skipped
+from byline.sources.columns import columns_of, lacking
+from byline.sources.file import MAX_RECORD_CHARACTERS, File, Record, attempt
+from byline.sources.rows import item_from
+from byline.sources.zipped import check_unpacked_size
+
+_DELIMITERS = ",;\t|"
+_ROWS_ABOVE_HEADER = 20
+_SCOPUS_FUNDING = "Funding Text 1"
+
+Row = Sequence[object] | csv.Error
+
+
+def read_csv(file: File) -> Iterator[Record]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
+    delimiter = header_in(file)[0]
+    return _records(file, file.name, _csv_rows(file, delimiter))
+
+
+def read_xlsx(file: File) -> Iterator[Record]:
+    import openpyxl
+
+    check_unpacked_size(file)
+    with file.path.open("rb") as stream:
+        for sheet in openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # Some programs record the wrong size.
+            name = f"{file.name}, sheet {sheet.title}"
+            rows = enumerate(sheet.iter_rows(values_only=True), 1)
+            yield from _records(file, name, ((f"{name}, row {number}", row) for number, row in rows))
+
+
+def header_in(file: File) -> tuple[str, int]:
+    """The delimiter under which an early line names the most fields, and how many it names."""
+    lines = [line[:50_000] for line in itertools.islice(file.lines(), _ROWS_ABOVE_HEADER)]
+
+    def named(delimiter: str) -> int:
+        return max((_fields_in(file, next(csv.reader([line], delimiter=delimiter), [])) for line in lines), default=0)
+
+    best = max(_DELIMITERS, key=lambda delimiter: (named(delimiter), "".join(lines[:1]).count(delimiter)))
+    return best, named(best)
+
+
+def _csv_rows(file: File, delimiter: str) -> Iterator[tuple[str, Row]]:
+    """A TSV seldom quotes its cells, so that a text there may well begin with a quotation mark."""
+    lines: list[str] = []
+
+    def noted() -> Iterator[str]:
+        for line in file.lines():
+            lines.append(line)
+            yield line
+
+    reader = csv.reader(noted(), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+    while True:
+        lines.clear()
+        first_line = reader.line_num + 1
+        try:
+            yield file.line(first_line), next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            # An open quote swallows the lines after it, which are each read again.
+            for number, line in enumerate(lines, first_line):
+                yield file.line(number), _one_line(line, delimiter, error)
+
+
+def _one_line(line: str, delimiter: str, error: csv.Error) -> Row:
+    try:
+        return next(csv.reader([line], delimiter=delimiter, strict=True), [])
+    except csv.Error:
+        return line.rstrip("\n").split("\t") if delimiter == "\t" else error
+
+
+def _records(file: File, name: str, rows: Iterable[tuple[str, Row]]) -> Iterator[Record]:
+    filled = ((where, row) for where, row in rows if isinstance(row, csv.Error) or any(map(_text, row)))
+    early = list(itertools.islice(filled, _ROWS_ABOVE_HEADER))
+    headers = [[] if isinstance(row, csv.Error) else list(map(_text, row)) for _, row in early]
+    if not headers:
+        return
+    header = max(headers, key=lambda header: _fields_in(file, header))
+    if problem := lacking(header, file.columns):
+        yield Skipped(name, problem)
+        return
+    for where, row in itertools.chain(early[headers.index(header) + 1 :], filled):
+        if isinstance(row, csv.Error):
+            yield Skipped(where, "a quotation mark in it is not closed, or not doubled")
+        elif any(map(_text, (row := _realigned(row, header))[len(header) :])):
+            yield Skipped(where, f"it has {len(row)} cells for {len(header)} columns; a cell may need quotation marks")
+        elif list(map(_text, row)) != header:
+            cells = itertools.zip_longest(header, row[: len(header)])
+            yield attempt(where, item_from, dict(reversed(list(cells))), file.columns)
+
+
+def _realigned(row: Sequence[object], header: Sequence[str]) -> Sequence[object]:
+    """Scopus gives a row a cell for each of its funding texts, whatever the header has."""
+    if len(row) > len(header) and _SCOPUS_FUNDING in header:
+        after = header.index(_SCOPUS_FUNDING) + 1
+        return [*row[:after], *row[after + len(row) - len(header) :]]
+    return row
+
+
+def _fields_in(file: File, header: Sequence[str]) -> int:
+    return len(columns_of(header, file.columns))
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None else str(cell).strip()
