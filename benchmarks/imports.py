@@ -58,10 +58,8 @@ def measure(corpus, format, size):
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
             report = process.stdout.readline().strip()
             usage = os.wait4(process.pid, 0)[2]
-        seconds, processor = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
-        print(
-            f"{format:6}{size:>8,}  {seconds:6.1f} s ({processor:.1f} on the processor)  {usage.ru_maxrss / 1024:4.0f} MB  {report}"
-        )
+        times = f"{time.perf_counter() - started:6.1f} s ({usage.ru_utime + usage.ru_stime:.1f} on the processor)"
+        print(f"{format:6}{size:>8,}  {times}  {usage.ru_maxrss / 1024:.0f} MB  {report}")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from sample import ABSTRACT, EXAMPLES, GROUP, INES, text_of
 
 
 def test_from_a_bibliography_to_a_draft(cli, server):
-    assert cli("add", GROUP, "--json") == {"added": 12, "merged": 0, "skipped": []}
+    assert cli("add", GROUP, "--json").items() >= {"added": 12, "merged": 0, "skipped": []}.items()
     assert cli("people", "--json")[0] == {"id": INES, "name": "Inés Valmora", "items": 7}
     first = cli("history", "Valmora", "--json")[0]
     assert first.keys() >= {"id", "kind", "title", "text", "label", "date", "authors"}

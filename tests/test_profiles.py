@@ -53,7 +53,7 @@ def test_what_someone_was_answering_is_not_their_voice(byline, server):
     assert "volcanoes" not in prompt_of(server.gists[0])
 
 
-def test_the_sample_is_bounded_and_reaches_small_old_themes(byline, server):
+def test_the_first_look_is_bounded_and_reaches_small_old_themes(byline, server):
     rng = random.Random(0)
     sizes = {"bee": 5, "tide": 8, "glass": 40, "parse": 900}
     items = [
@@ -63,7 +63,7 @@ def test_the_sample_is_bounded_and_reaches_small_old_themes(byline, server):
     ]
     byline.add(items, person="u")
     byline.profile("u")
-    (asked,) = map(prompt_of, server.gists)
+    asked = prompt_of(server.gists[0])
     assert all(theme in asked for theme in sizes)
     assert len(asked.split()) < 400
 

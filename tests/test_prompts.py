@@ -10,7 +10,7 @@ from byline.core.history import History
 from byline.core.text import terms
 from byline.models.tokens import estimate
 from byline.retrieval.bm25 import bm25_scores
-from byline.writing import Task, task_named
+from byline.writing import Task, built_in_tasks
 
 
 def add_people(byline, count, papers=12):
@@ -147,4 +147,4 @@ def test_a_mistake_is_named_before_any_call(group, server, task, arguments, caus
 @pytest.mark.parametrize("change", [{"brief": "{{ titel }}"}, {"needs_one_of": ["options"]}, {"colour": "red"}])
 def test_a_declaration_is_checked(change):
     with pytest.raises(ValidationError):
-        Task(**task_named("title").model_dump() | change)
+        Task(**built_in_tasks()["title"].model_dump() | change)

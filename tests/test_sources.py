@@ -120,7 +120,7 @@ def test_half_an_emoji_does_not_stop_an_import(byline, file):
     [
         ("a.bib", "Just prose.", "no usable record"),
         ("a.jsonl", "", "no usable record"),
-        ("a.jsonl", '[\n{"title":\n"T"}]', "line 1: it is not valid JSON"),
+        ("a.jsonl", '{"title":\n"T"}', "line 1: it is not valid JSON"),
         ("a.jsonl", '{"title": "By no one"}', "--as"),
         ("a.csv", "when,what\n1,2", "--map text=COLUMN.*when, what"),
         ("a.xyz", bytes(range(256)), "no format"),
@@ -217,6 +217,8 @@ SAVED = {
     "a.json": json.dumps(CSL, indent=2),
     "wrapped.json": json.dumps({"items": CSL, "count": 2}),
     "described.json": json.dumps({"count": 2, "works": CSL}),
+    "list.jsonl": json.dumps(CSL, indent=2),
+    "word-processor.ris": RIS.replace("  - ", "\xa0 – "),
     "lines.json": "\n".join(map(json.dumps, CSL)),
 }
 
@@ -267,6 +269,7 @@ def test_a_cell_of_authors(byline, file, cell, names):
         ("01/02/2024", "2024"),
         ("1706781600000", "2024-02-01"),
         ("2024.0", "2024"),
+        ("45323", "2024-02-01"),
         ("n.d.", None),
     ],
 )

@@ -9,14 +9,17 @@ from byline.core.errors import (
     InputError,
     LibraryError,
     ModelError,
+    NotFoundError,
     PromptTooLongError,
     ServiceError,
+    StaleProfileWarning,
     UnknownPersonError,
 )
+from byline.core.feedback import SavedDraft
 from byline.core.item import Author, Item
 from byline.core.person import Candidate, Person
 from byline.core.profile import Habits, Profile, Trait
-from byline.core.report import AddReport, Skipped
+from byline.core.report import AddReport, Forgotten, Skipped
 from byline.core.upload import Upload
 
 if TYPE_CHECKING:
@@ -30,16 +33,20 @@ __all__ = [
     "CancelledError",
     "Candidate",
     "Draft",
+    "Forgotten",
     "Habits",
     "InputError",
     "Item",
     "LibraryError",
     "ModelError",
+    "NotFoundError",
     "Person",
     "Profile",
     "PromptTooLongError",
+    "SavedDraft",
     "ServiceError",
     "Skipped",
+    "StaleProfileWarning",
     "Trait",
     "UnknownPersonError",
     "Upload",

@@ -3,13 +3,13 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from byline.api.drafts import Drafts
+from byline.api.chats import Chats
 
 if TYPE_CHECKING:
     from byline.evaluation import Bench
 
 
-class Byline(Drafts):
+class Byline(Chats):
     """A library and a model, each opened when it is first needed. Threads may share one.
 
     A setting that is not given comes from the environment, and then from `byline.toml`.

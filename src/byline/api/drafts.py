@@ -1,39 +1,28 @@
-"""Writing drafts, and personalising other people's chats."""
+"""Writing drafts, and learning from what becomes of them."""
 
 import contextlib
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any, TypedDict, Unpack
+import datetime
+import secrets
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from typing import Unpack
 
 from byline import profiling, writing
-from byline.api.profiles import Profiles
-from byline.api.teams import By, Seat, profiled, seats_of, team_of
+from byline.api.tasks import Tasks
+from byline.api.teams import By, Seat, Who, profiled, seats_of, team_of
 from byline.core.draft import Draft, Message
-from byline.core.errors import InputError
+from byline.core.errors import InputError, LibraryError
+from byline.core.feedback import SavedDraft, Verdict
 from byline.core.item import Item
 from byline.library import Library
 from byline.retrieval import retriever_named
 from byline.sources import Records, sources_of
-from byline.writing import Inputs, Method, Prompt, Task
+from byline.writing import InputArguments, Inputs, Lesson, Method, Prompt, Task
 
 MAX_DRAFTS = 20
 
 
-class InputArguments(TypedDict, total=False):
-    title: str
-    abstract: str
-    text: str
-    questions: Sequence[str]
-    references: Sequence[str]
-    options: Sequence[str]
-    instruction: str
-    words: int | None
-
-
-class Drafts(Profiles):
-    def tasks(self) -> list[Task]:
-        return list(writing.built_in_tasks().values())
-
+class Drafts(Tasks):
     def write(
         self,
         task: str | Task,
@@ -44,21 +33,26 @@ class Drafts(Profiles):
         history: Records | None = None,
         n: int | None = None,
         seed: int = 0,
+        keep: bool = True,
         on_text: Callable[[str], None] | None = None,
         **inputs: Unpack[InputArguments],
     ) -> Draft:
-        """Write in the voice of `by`. With `history`, that is read in place of the library, and nothing is stored."""
+        """Write in the voice of `by`, and `keep` the draft for feedback.
+
+        With `history`, that is read in place of the library, and nothing is stored.
+        """
         if n is not None and not 1 <= n <= MAX_DRAFTS:
             raise InputError(f"-n must be from 1 to {MAX_DRAFTS}.")
         prompt = self._compose(task, by, method, retriever, history, Inputs(**inputs))
         self._progress("Writing", 0, None)
         draft = writing.generate(prompt, self._model(), n, seed, on_text)
         profiles = [member.profile for member in prompt.team if member.profile]
-        return replace(
+        draft = replace(
             draft,
             usage=sum((profile.usage for profile in profiles), draft.usage + prompt.usage),
             notices=(*(notice for profile in profiles for notice in profile.notices), *draft.notices),
         )
+        return self._kept(draft, prompt) if keep and history is None else draft
 
     def prompt(
         self,
@@ -73,15 +67,37 @@ class Drafts(Profiles):
         """The messages that `write` would send. Profiles that are missing are built for it."""
         return self._compose(task, by, method, retriever, history, Inputs(**inputs)).messages
 
-    def personalize(self, messages: Sequence[Mapping[str, Any]], by: By | None, max_tokens: int = 400) -> list[Any]:
-        """Chat messages for any client, longer by at most `max_tokens`. No model is loaded or called.
+    def drafts(self, who: Who | None = None, *, limit: int | None = None, offset: int = 0) -> list[SavedDraft]:
+        """Newest first."""
+        return self._library().drafts(None if who is None else self.person(who).id, limit, offset)
 
-        `by` takes exact ids, never names. Those that the library does not know are passed over.
-        """
-        library = self._library()
-        team = team_of(library, seats_of(by), exactly=True)
-        team = profiled(team, [profiling.as_stored(member, library) for member in team])
-        return writing.personalize(messages, team, max_tokens)
+    def draft(self, id: str) -> SavedDraft:
+        return self._library().draft(id)
+
+    def feedback(self, draft: Draft | str, *, edited: str | None = None, rejected: bool = False) -> SavedDraft:
+        """Accept a draft, reject it, or say what it was `edited` into. None of these adds to anyone's history."""
+        if not (id := draft.id if isinstance(draft, Draft) else draft):
+            raise InputError("This draft was not kept, so it takes no feedback.")
+        saved = self.draft(id)
+        final = saved.text if edited is None else Inputs(text=edited).text
+        if not final or (rejected and edited is not None):
+            raise InputError("An edit needs a text, and a rejection takes none.")
+        verdict: Verdict = (
+            "rejected" if rejected else "accepted" if final in (saved.text, *saved.alternatives) else "edited"
+        )
+        return self._library().judge(id, verdict, "" if rejected else final)
+
+    def _kept(self, draft: Draft, prompt: Prompt) -> Draft:
+        by = tuple((member.id, member.role) for member in prompt.team if member.id)
+        inputs = {name: value for name, value in asdict(prompt.inputs).items() if value}
+        now = datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        saved = SavedDraft(
+            secrets.token_hex(6), now, prompt.task.name, by, inputs, draft.text, draft.alternatives, draft.evidence
+        )
+        try:
+            return replace(draft, id=saved.id) if by and self._library().save_draft(saved) else draft
+        except LibraryError as error:
+            return replace(draft, notices=(*draft.notices, f"The draft was not kept. {error}"))
 
     def _compose(
         self,
@@ -92,7 +108,7 @@ class Drafts(Profiles):
         history: Records | None,
         inputs: Inputs,
     ) -> Prompt:
-        task = writing.task_named(task) if isinstance(task, str) else task
+        task = self.task(task) if isinstance(task, str) else task
         method = writing.method_named(method) if isinstance(method, str) else method
         task.check(inputs)
         seats = seats_of(by)
@@ -113,11 +129,17 @@ class Drafts(Profiles):
                 team = profiled(team, profiling.up_to_date(team, library, self._model, self._progress))
             elif method.profile:
                 team = profiled(team, [profiling.as_stored(member, library) for member in team])
-            return writing.compose(task, inputs, team, method, self._model(), library)
+            ids = {member.id for member in team}
+            # A draft that someone outside this team had a hand in is not this team's to see.
+            judged = [d for d in library.lessons([*ids], task.name) if ids.issuperset(id for id, _ in d.by)]
+            lessons = [Lesson.of(saved) for saved in judged] if method.select else []
+            return writing.compose(task, inputs, team, method, self._model(), library, lessons)
 
     def _lend(self, library: Library, history: Records, seats: list[Seat]) -> list[Seat]:
         """Fill a passing library. With no one named, or no authors to choose among, it is all one person's."""
-        read = [replace(source, records=list(source.records)) for source in sources_of(history, self._progress)]
+        read = [
+            replace(source, records=list(source.records), file=None) for source in sources_of(history, self._progress)
+        ]
         has_authors = any(isinstance(record, Item) and record.authors for source in read for record in source.records)
         is_one_persons = not seats or (len(seats) == 1 and not has_authors)
         library.add(read, "author" if is_one_persons else None)

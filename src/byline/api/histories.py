@@ -1,17 +1,22 @@
 """Filling the library, and saying who is who in it."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TextIO
 
 from byline.api.resources import Resources
 from byline.api.teams import Who, id_of
 from byline.core.errors import InputError, ServiceError
+from byline.core.files import replacing
 from byline.core.item import Item
 from byline.core.person import Candidate, Person
 from byline.core.progress import tracked
-from byline.core.report import AddReport
+from byline.core.report import AddReport, Forgotten
 from byline.retrieval import bm25_matches
 from byline.sources import FilePath, Reading, Records, Source, sources_of
+from byline.sources.file import File
+from byline.sources.formats import exported_kind
 from byline.sources.only import only as only_theirs
 from byline.sources.services import open_service
 
@@ -84,6 +89,29 @@ class Histories(Resources):
     def split(self, who: Who, items: Sequence[str] = (), spelling: str | None = None) -> Person:
         """These items, and those signed with this spelling, are someone else's. Returns that new person."""
         return self._library().split(id_of(who), items, spelling)
+
+    def items(self, ids: Iterable[str]) -> list[Item]:
+        """Those that the library has, of a trait's or a draft's evidence."""
+        return self._library().items(ids)
+
+    def forget(self, who: Who | None = None, *, item: str | None = None, draft: str | None = None) -> Forgotten:
+        """Erase a person, one item of theirs, an item from everyone, or a draft, with all that was derived from it."""
+        from byline.sources.services.arxiv import clear_cache
+
+        if (draft is None) == (who is None and item is None):
+            raise InputError("Name a person or an item to forget, or else a draft alone.")
+        clear_cache(self.settings)
+        return self._library().forget(None if who is None else id_of(who), item, draft)
+
+    def export(self, file: FilePath | TextIO) -> None:
+        """The whole library, in a form that `add` reads back. Only an earlier export is ever overwritten."""
+        if not isinstance(file, str | os.PathLike):
+            return self._library().export(file)
+        path = Path(file).expanduser()
+        if path.exists() and path.stat().st_size and exported_kind(File(path, "")) != "library":
+            raise InputError(f"{path} exists, and is not an earlier export. Give another name.")
+        with replacing(path) as stream:
+            return self._library().export(stream)
 
     def _fetch(self, service: str, author: str) -> Source:
         with open_service(service, self.settings) as opened:

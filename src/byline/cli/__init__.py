@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from byline.cli import adding, bench, people, profiles, write
+from byline.cli import adding, bench, drafts, paper, people, profiles, write
 from byline.core.errors import BylineError
 
 app = typer.Typer(
@@ -16,8 +16,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    *(adding.add, adding.find, people.history, profiles.profile),
-    *(write.write, write.tasks),
+    *(adding.add, adding.find, people.history, profiles.profile, profiles.forget, profiles.export),
+    *(write.write, paper.paper, drafts.drafts, drafts.feedback, drafts.tasks),
     *(bench.bench, bench.score, bench.download, adding.collect),
 ):
     app.command()(command)

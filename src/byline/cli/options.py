@@ -17,6 +17,23 @@ BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="Use this OpenA
 Context = Annotated[int | None, typer.Option(metavar="TOKENS", help="The size of the model's window.")]
 PERSON_HELP = "An id, or any spelling of a name that fits one person."
 Who = Annotated[str, typer.Argument(metavar="PERSON", help=PERSON_HELP)]
+Authors = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--by",
+        metavar="PERSON[:ROLE]",
+        help="Each author, in order. Roles: lead, advisor, contributor, new (no history), or any text.",
+    ),
+]
+References = Annotated[
+    list[str] | None,
+    typer.Option("--reference", metavar="TEXT", help="A related title, or a bibliography. Repeatable."),
+]
+Seed = Annotated[int, typer.Option("--seed", metavar="N", min=0, max=2**30, help="Another seed gives other drafts.")]
+
+
+def seats(by: list[str] | None) -> list[tuple[str, str]]:
+    return [(person.strip(), role) for person, _, role in (seat.partition(":") for seat in by or ())]
 
 
 def option(metavar: str, help: str) -> Any:

@@ -1,17 +1,37 @@
-"""Commands that show and correct profiles."""
+"""Commands that show, correct, export and forget profiles."""
 
+import sys
 from dataclasses import asdict
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from byline.cli.options import PERSON_HELP, BaseUrl, Context, Home, Json, ModelName
+from byline.cli.options import PERSON_HELP, BaseUrl, Context, Home, Json, ModelName, option
 from byline.core.errors import InputError
+
+if TYPE_CHECKING:
+    from byline.api import Byline
 
 
 def profile(
-    person: Annotated[str | None, typer.Argument(help=PERSON_HELP)] = None,
+    people: Annotated[
+        list[str] | None, typer.Argument(metavar="PERSON...", help=f"{PERSON_HELP} Several are a team.")
+    ] = None,
     everyone: Annotated[bool, typer.Option("--all", help="Everyone in the library.")] = False,
+    pin: Annotated[
+        list[str] | None, typer.Option("--pin", "--add", metavar="TEXT", help="Keep or add a trait.")
+    ] = None,
+    ban: Annotated[list[str] | None, option("TEXT", "Keep this out of the profile and the drafts.")] = None,
+    edit: Annotated[tuple[str, str] | None, option("OLD NEW", "Reword a trait.")] = None,
+    clear: Annotated[
+        list[str] | None, typer.Option("--clear", "--unpin", "--unban", metavar="TEXT", help="Undo a pin or a ban.")
+    ] = None,
+    facet: Annotated[str | None, option("NAME", "Of an added trait: interests (the default), style, tone…")] = None,
+    export: Annotated[str | None, option("FORMAT", "json, markdown or prompt.")] = None,
+    versions: Annotated[bool, typer.Option("--versions", help="List the earlier versions.")] = False,
+    compare: Annotated[list[int] | None, option("N", "What changed since this version, or between two.")] = None,
+    restore: Annotated[int | None, option("N", "Go back to this version.")] = None,
     rebuild: Annotated[bool, typer.Option("--rebuild", help="Even if the history has not changed.")] = False,
     json: Json = False,
     home: Home = None,
@@ -19,21 +39,98 @@ def profile(
     base_url: BaseUrl = None,
     context: Context = None,
 ) -> None:
-    """Show someone's profile, building it if need be."""
+    """Show someone's profile, building it if need be, or correct it."""
     from byline.api import Byline
-    from byline.cli import terminal
-    from byline.cli.card import card
+    from byline.cli import card, terminal
 
-    if everyone == (person is not None):
-        raise InputError("Name one person, or give --all.")
+    corrects = bool(pin or ban or edit or clear)
+    if everyone == bool(people):
+        raise InputError("Name a person, or give --all.")
+    if (everyone or (people and people[1:])) and (corrects or export or versions or compare or restore is not None):
+        raise InputError("Only one person's profile can be corrected, exported, compared or restored at a time.")
     with (
         terminal.Status() as status,
         Byline(home, model=model, base_url=base_url, context=context, progress=status) as byline,
     ):
-        chosen = byline.people() if person is None else [byline.person(person)]
+        chosen = byline.people() if everyone else [byline.person(who) for who in people or ()]
+        if versions or compare:
+            return _show_versions(byline, chosen[0].id, compare or [], json)
+        if restore is not None:
+            byline.restore(chosen[0], restore)
+        if corrects:
+            byline.correct(chosen[0], pin=pin or (), ban=ban or (), edit=edit, clear=clear or (), facet=facet)
         profiles = byline.profiles(chosen, rebuild=rebuild)
-    terminal.warn(notice for profile in profiles for notice in profile.notices)
+        status.close()
+        terminal.warn(notice for profile in profiles for notice in profile.notices)
+        if export:
+            exported = byline.export_profile(chosen[0], export)
+            return terminal.show_json(exported) if json and export != "json" else terminal.show(exported)
+        if chosen[1:] and not everyone:
+            ground = byline.common_ground(chosen)
+            if json:
+                return terminal.show_json({"profiles": [*map(asdict, profiles)], **asdict(ground)})
+            return terminal.show(card.team(chosen, ground))
+        if json:
+            return terminal.show_json([*map(asdict, profiles)] if everyone else asdict(profiles[0]))
+        cards = (
+            card.person(p, profile, byline.history(p), byline.timeline(p))
+            for p, profile in zip(chosen, profiles, strict=True)
+        )
+        return terminal.show("\n\n".join(cards))
+
+
+def _show_versions(byline: "Byline", person: str, compared: list[int], json: bool) -> None:
+    from byline.cli import terminal
+
+    if compared:
+        change = byline.compare(person, *compared[:2])
+        lines = [*(f"+ {trait.text}" for trait in change.added), *(f"- {trait.text}" for trait in change.removed)]
+        return terminal.show_json(asdict(change)) if json else terminal.show("\n".join(lines) or "No trait changed.")
+    versions = byline.versions(person)
     if json:
-        terminal.show_json([asdict(profile) for profile in profiles] if everyone else asdict(profiles[0]))
-    else:
-        terminal.show("\n\n".join(map(card, chosen, profiles)))
+        return terminal.show_json([{k: v for k, v in asdict(version).items() if k != "seen"} for version in versions])
+    rows = ((v.number, v.created, v.model, ", ".join(trait.text for trait in v.traits[:4])) for v in versions)
+    return terminal.show_rows(("Version", "Made", "Model", "Traits"), rows)
+
+
+def forget(
+    person: Annotated[str | None, typer.Argument(metavar="PERSON", help=PERSON_HELP)] = None,
+    item: Annotated[str | None, option("ID", "Only this item. With no person, from everyone.")] = None,
+    draft: Annotated[str | None, option("ID", "Only this draft.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    json: Json = False,
+    home: Home = None,
+) -> None:
+    """Erase a person or an item, and all that was derived from them."""
+    from byline.api import Byline
+    from byline.cli import terminal
+
+    with Byline(home) as byline:
+        found = None if person is None else byline.person(person)
+        if not yes and (found or item or draft):
+            parts = (
+                draft and f"the draft {draft}",
+                item and f"the item {item}",
+                f"{found.name} ({found.id})" if found else None,
+            )
+            what = terminal.printable(" of ".join(filter(None, parts)))
+            if not sys.stdin.isatty():
+                raise InputError(f"This would erase {what} for good. Give --yes to go ahead.")
+            typer.confirm(f"Erase {what} for good?", abort=True, err=True)
+        forgotten = byline.forget(found, item=item, draft=draft)
+    return terminal.show_json(asdict(forgotten)) if json else terminal.show(str(forgotten))
+
+
+def export(
+    file: Annotated[Path, typer.Argument(help="JSON Lines, which `add` reads back.")],
+    json: Json = False,
+    home: Home = None,
+) -> None:
+    """Save the whole library: items, people, profiles, corrections, drafts and your own tasks."""
+    from byline.api import Byline
+    from byline.cli import terminal
+
+    with Byline(home) as byline:
+        byline.export(sys.stdout if str(file) == "-" else file)
+    if str(file) != "-":
+        terminal.show_json({"file": str(file)}) if json else terminal.tell(f"The library is saved in {file}.")

@@ -71,6 +71,7 @@ class Status:
 
     def close(self) -> None:
         self._live.stop()
+        self._draft.plain = ""
 
     def __call__(self, doing: str, done: int, total: int | None) -> None:
         if not messages.is_terminal:

@@ -1,4 +1,4 @@
-"""Commands that write."""
+"""The command that writes a draft."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -6,31 +6,23 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from byline.cli.options import BaseUrl, Context, Home, Json, ModelName, TextReader
+from byline.cli.options import Authors, BaseUrl, Context, Home, Json, ModelName, References, Seed, TextReader, seats
 from byline.core.draft import Draft
 from byline.core.text import counted, excerpt
 
 if TYPE_CHECKING:
-    from byline.api.drafts import InputArguments
+    from byline.writing import InputArguments
 
 _SOURCES_SHOWN = 6
 
 
 def write(
     task: Annotated[str, typer.Argument(help="One of those that `byline tasks` lists.")],
-    by: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="PERSON[:ROLE]",
-            help="Each author, in order. Roles: lead, advisor, contributor, new (no history), or any text.",
-        ),
-    ] = None,
+    by: Authors = None,
     title: Annotated[str, typer.Option(metavar="TEXT", help="The paper's title.")] = "",
     abstract: Annotated[str, typer.Option(metavar="TEXT", help="The paper's abstract.")] = "",
     question: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="A research question. Repeatable.")] = None,
-    reference: Annotated[
-        list[str] | None, typer.Option(metavar="TEXT", help="A related title, or a bibliography.")
-    ] = None,
+    reference: References = None,
     text: Annotated[str, typer.Option(metavar="TEXT", help="Notes, results or a rough draft.")] = "",
     option: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="A choice, for tasks that choose.")] = None,
     instruction: Annotated[str, typer.Option(metavar="TEXT", help="How, or what, to write.")] = "",
@@ -44,7 +36,7 @@ def write(
         list[Path] | None,
         typer.Option("--from", metavar="PATH", help="Read the history from here, and store nothing."),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**30, help="Another seed gives other drafts.")] = 0,
+    seed: Seed = 0,
     show_prompt: Annotated[bool, typer.Option("--show-prompt", help="Show the prompt, and write no draft.")] = False,
     json: Json = False,
     home: Home = None,
@@ -70,7 +62,7 @@ def write(
         "instruction": read.text(instruction),
         "words": words,
     }
-    team = [(person.strip(), role) for person, _, role in (seat.partition(":") for seat in by or ())]
+    team = seats(by)
     with (
         terminal.Status() as status,
         Byline(home, model=model, base_url=base_url, context=context, progress=status) as byline,
@@ -102,7 +94,7 @@ def _show(draft: Draft, json: bool) -> None:
     from byline.cli import terminal
 
     if json:
-        shown = {name: getattr(draft, name) for name in ("text", "alternatives", "evidence", "notices")}
+        shown = {name: getattr(draft, name) for name in ("id", "text", "alternatives", "evidence", "notices")}
         terminal.show_json({**shown, "usage": asdict(draft.usage)})
     else:
         texts = (draft.text, *draft.alternatives)
@@ -113,19 +105,6 @@ def _show(draft: Draft, json: bool) -> None:
                 terminal.tell(f"  {item.title or excerpt(item.text, 12)}  [{item.id}]")
             if len(draft.sources) > _SOURCES_SHOWN:
                 terminal.tell("  … --json lists them all.")
+        if draft.id:
+            terminal.tell(f"Teach it: byline feedback {draft.id} --accept, --reject or --edit TEXT")
     terminal.warn(draft.notices)
-
-
-def tasks(json: Json = False) -> None:
-    """List what Byline can write."""
-    from byline.api import Byline
-    from byline.cli import terminal
-    from byline.writing.inputs import flag
-
-    with Byline() as byline:
-        declared = byline.tasks()
-    if json:
-        terminal.show_json([task.model_dump(include={"name", "summary", "takes", "needs_one_of"}) for task in declared])
-        return
-    for task in declared:
-        terminal.show(f"{task.name:<12}{task.summary}\n{'':<12}{' '.join(map(flag, task.takes))}".rstrip())

@@ -27,13 +27,14 @@ class Usage:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """`sources` are the items that it drew on, and `notices` what its reader should know."""
+    """`sources` are the items that it drew on, and `notices` what its reader should know. A stored one has an `id`."""
 
     text: str
     alternatives: tuple[str, ...] = ()
     sources: tuple[Item, ...] = field(default=(), repr=False)
     usage: Usage = Usage()
     notices: tuple[str, ...] = ()
+    id: str | None = None
 
     @property
     def evidence(self) -> tuple[str, ...]:

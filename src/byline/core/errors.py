@@ -9,7 +9,11 @@ class InputError(BylineError, ValueError):
     """A file, name, setting or argument cannot be used."""
 
 
-class UnknownPersonError(InputError):
+class NotFoundError(InputError):
+    """The library has no such item, draft, version or task."""
+
+
+class UnknownPersonError(NotFoundError):
     """No one in the library has this id or name."""
 
 
@@ -35,3 +39,7 @@ class ModelError(BylineError):
 
 class UnusableReplyError(ModelError):
     """The model answered, but with nothing that can be offered as a draft."""
+
+
+class StaleProfileWarning(UserWarning):
+    """Traits that are older than their history were used, by a call that may not ask a model."""

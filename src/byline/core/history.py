@@ -13,6 +13,8 @@ from byline.core.text import sentences, terms, words
 
 Result = TypeVar("Result")
 
+_MARK_BYTES = 8
+
 
 class History:
     """Items from oldest to newest, with what is worth working out only once. It never changes."""
@@ -28,6 +30,17 @@ class History:
         """Changes when, and only when, something that a profile rests on changes."""
         content = sorted((item.id, item.title, item.text, item.label or "") for item in self.items)
         return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+    @cached_property
+    def marks(self) -> list[bytes]:
+        """A short hash of each item, by which a profile remembers that it has seen it."""
+        contents = (json.dumps((item.id, item.title, item.text, item.label)).encode() for item in self.items)
+        return [hashlib.sha256(content).digest()[:_MARK_BYTES] for content in contents]
+
+    def unseen(self, seen: bytes) -> set[int]:
+        """The positions of the items whose marks are not among these."""
+        known = {seen[start : start + _MARK_BYTES] for start in range(0, len(seen), _MARK_BYTES)}
+        return {position for position, mark in enumerate(self.marks) if mark not in known}
 
     @cached_property
     def terms(self) -> list[Counter[str]]:

@@ -10,25 +10,37 @@ Facet = Literal["interests", "keywords", "topics", "style", "tone", "patterns"]
 SUBJECT_FACETS: tuple[Facet, ...] = ("interests", "keywords", "topics")
 MANNER_FACETS: tuple[Facet, ...] = ("style", "tone", "patterns")
 FACETS = SUBJECT_FACETS + MANNER_FACETS
+MAX_TRAIT_CHARACTERS = 200
 
 
 @dataclass(frozen=True, slots=True)
 class Trait:
-    """One thing that the model saw in a history, with the ids of the items that support it."""
+    """One thing about a writer, with the ids of the items that support it. A `former` interest has no recent item."""
 
     facet: Facet
     text: str
-    evidence: tuple[str, ...]
+    evidence: tuple[str, ...] = ()
     pinned: bool = False
+    former: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class StoredTraits:
-    """Traits, with the history and the model that they came from."""
+class Version:
+    """Distilled traits, with the history and the model that they came from. `number` counts from 1."""
 
     traits: tuple[Trait, ...] = ()
     history_digest: str = ""
     model: str = ""
+    seen: bytes = field(default=b"", repr=False)
+    """The marks of the items that the traits account for."""
+    created: str = ""
+    number: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    added: tuple[Trait, ...]
+    removed: tuple[Trait, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +71,23 @@ class Habits:
 
 
 @dataclass(frozen=True, slots=True)
+class Corrections:
+    """What outlasts every rebuild: the person's own word, and the traits and habits of an imported profile."""
+
+    pins: tuple[Trait, ...] = ()
+    bans: tuple[str, ...] = ()
+    imported: tuple[Trait, ...] = ()
+    habits: Habits = field(default_factory=Habits)
+
+
+@dataclass(frozen=True, slots=True)
 class Profile:
-    """`usage` is what this call spent on it: nothing, if it was stored."""
+    """`usage` is what this call spent on it. It is `stale` if its history is newer than its traits."""
 
     person: str
     habits: Habits
     traits: tuple[Trait, ...] = ()
     usage: Usage = Usage()
     notices: tuple[str, ...] = ()
+    banned: tuple[str, ...] = ()
+    stale: bool = False

@@ -1,4 +1,4 @@
-"""What an import did."""
+"""What an import, or forgetting, did."""
 
 from dataclasses import dataclass, field
 
@@ -31,3 +31,18 @@ class AddReport:
         if self.without_author:
             lines.append(f"No author: {counted(self.without_author, 'paper')}, kept but in no one's history.")
         return "\n".join(lines)
+
+
+@dataclass(frozen=True, slots=True)
+class Forgotten:
+    """How many `items` and `drafts` were deleted, and how many `shared` items stay with the people in `kept_by`."""
+
+    items: int = 0
+    drafts: int = 0
+    shared: int = 0
+    kept_by: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        keepers = ", ".join(self.kept_by[:5]) + (", …" if self.kept_by[5:] else "")
+        kept = f" Co-authors keep {counted(self.shared, 'item')}: {keepers}." if self.shared else ""
+        return f"Deleted {counted(self.items, 'item')} and {counted(self.drafts, 'draft')}.{kept}"

@@ -9,7 +9,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Self, TypedDict, TypeVar
 
-from byline import profiling
 from byline.core.errors import InputError
 from byline.core.progress import Progress
 from byline.evaluation import page
@@ -88,7 +87,7 @@ class Experiment:
     def run(self, benchmarks: Sequence[Benchmark], **recorded: object) -> Results:
         self._record |= recorded
         retriever = functools.cache(lambda name: retriever_named(name, lambda: self._embedder, self._cache, self.seed))
-        runner = Runner(self.model, self._options.get("gist", profiling.gist), retriever, self.seed)
+        runner = Runner(self.model, self._options.get("gist"), retriever, self.seed)
         tasks: list[TaskResults] = []
         for benchmark in benchmarks:
             folder = self._out and (self._out / benchmark.name if len(benchmarks) > 1 else self._out)

@@ -10,7 +10,7 @@ from byline.core.history import History
 from byline.core.item import Item
 from byline.core.team import Member
 from byline.evaluation.cases import Benchmark, Case, file_hash, shuffled
-from byline.writing import Inputs, task_named
+from byline.writing import Inputs, built_in_tasks
 
 
 def interests(path: Path, limit: int | None, seed: int) -> Benchmark:
@@ -30,4 +30,4 @@ def interests(path: Path, limit: int | None, seed: int) -> Benchmark:
         others = (scholars[index][0] for index in shuffled(len(scholars), seed, member.id))
         stranger = next(([other] for other in others if other is not member), [])
         cases.append(Case(member.id, member.id, Inputs(), [member], stranger, gold, f"Research interests: {gold}"))
-    return Benchmark("up-0", task_named("interests"), lambda: cases, data_hash)
+    return Benchmark("up-0", built_in_tasks()["interests"], lambda: cases, data_hash)

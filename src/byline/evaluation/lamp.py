@@ -16,7 +16,7 @@ from byline.core.item import Item
 from byline.core.team import Member
 from byline.evaluation.cases import Benchmark, Case, file_hash, shuffled
 from byline.evaluation.scorer import labels_of, read_outputs
-from byline.writing import Inputs, Task, task_named
+from byline.writing import Inputs, Task, built_in_tasks
 
 _K = 5
 _STRANGERS = 40
@@ -78,7 +78,7 @@ def lamp(folder: Path, limit: int | None, seed: int) -> Benchmark:
             source = f"{inputs.subject}\n\n{gold}" if inputs else ""
             yield Case(id, user, inputs or Inputs(), [Member(user, history)], stranger, gold, source, failure)
 
-    task = task_named(form.task)
+    task = built_in_tasks()[form.task]
     data_hash = file_hash(questions, *([outputs] if golds else []))
     return Benchmark(form.name, task, cases, data_hash, form.name, labels, _as_in_appendix_d(task))
 

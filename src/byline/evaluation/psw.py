@@ -12,7 +12,7 @@ from byline.core.team import Member
 from byline.evaluation.cases import Benchmark, Case
 from byline.evaluation.corpus import Paper, references_of
 from byline.models import Model, Request
-from byline.writing import Inputs, task_named
+from byline.writing import Inputs, built_in_tasks
 from byline.writing.entries import entries
 
 TASKS = {"psw-1": "topics", "psw-2": "questions", "psw-3": "abstract", "psw-4": "title"}
@@ -44,7 +44,7 @@ def needs(task: str, gold: str) -> set[Extract]:
 def extract(what: Extract, paper: Item, labeller: Model) -> list[str]:
     """From the abstract alone: PSW-4 is given the questions, and they must not carry its answer, the title."""
     ask, like, opening = _ASKED[what]
-    output = task_named(like).output.model_copy(update={"label": opening.partition("\n")[0]})
+    output = built_in_tasks()[like].output.model_copy(update={"label": opening.partition("\n")[0]})
     for temperature in (0.0, 0.7):
         messages = [Message(role="user", content=f"Abstract: {paper.text}\n\n{ask}")]
         stop = "\n4." if what == "questions" else "\n"
@@ -59,7 +59,7 @@ def extract(what: Extract, paper: Item, labeller: Model) -> list[str]:
 
 def psw(task: str, targets: Sequence[Target], gold: str, data_hash: str, notes: Sequence[str]) -> Benchmark:
     cases = [_case(task, target, gold) for target in targets]
-    return Benchmark(task, task_named(TASKS[task]), lambda: cases, data_hash, notes=notes)
+    return Benchmark(task, built_in_tasks()[TASKS[task]], lambda: cases, data_hash, notes=notes)
 
 
 def _case(task: str, target: Target, gold: str) -> Case:

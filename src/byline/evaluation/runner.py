@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from byline import writing
+from byline import profiling, writing
 from byline.core.draft import Usage
 from byline.core.errors import BylineError, InputError, ModelError, UnusableReplyError
 from byline.core.history import History
@@ -42,7 +42,8 @@ class Outcome:
 @dataclass(frozen=True, slots=True)
 class Runner:
     model: Callable[[], CachedModel]
-    gist: GistFunction
+    gist: GistFunction | None
+    """With none given, the paper's method has the paper's single Gist, and Byline's has its own."""
     retriever: Callable[[str], Retriever]
     seed: int
 
@@ -106,15 +107,18 @@ class Runner:
             return Outcome(
                 method(replace(case, team=[team[place] for place in order], gold=None, source=""), for_draft)
             )
-        profiles = [self._profile(member, task, for_profiles) if method.profile else None for member in profiled_as]
+        profiles = [
+            self._profile(member, task, method, for_profiles) if method.profile else None for member in profiled_as
+        ]
         team = [replace(member, profile=profile) for member, profile in zip(team, profiles, strict=True)]
         prompt = writing.compose(task, case.inputs, team, method, for_profiles).reordered(order)
         draft = writing.generate(prompt, for_draft, 1, case_seed(self.seed, case.id))
         notices = [*(notice for profile in profiles if profile for notice in profile.notices), *draft.notices]
         return Outcome(draft.text, notices=notices, k=len(prompt.examples) / len(team))
 
-    def _profile(self, member: Member, task: Task, model: Model) -> Profile:
-        distilled = self.gist(member.history, model, task.facets) if task.facets and member.history else Gist(())
+    def _profile(self, member: Member, task: Task, method: Method, model: Model) -> Profile:
+        distil = self.gist or (profiling.distil if method.compact else profiling.gist)
+        distilled = distil(member.history, model, task.facets) if task.facets and member.history else Gist(())
         notices = (f"The Gist failed: {distilled.failure}.",) if distilled.failure else ()
         return Profile(member.id, count_habits(member.history), tuple(distilled.traits), notices=notices)
 

@@ -10,11 +10,28 @@ from byline.core.report import AddReport, Skipped
 from byline.library import items, people, works
 from byline.library.roster import Roster
 from byline.sources import Source
+from byline.sources.formats import exported_kind
 
 _NO_AUTHOR = "it names no author; say whose it is with --as"
 
 
-class Intake:
+def take_in(db: sqlite3.Connection, source: Source, owner: str | None, report: AddReport, progress: Progress) -> None:
+    match source.file and exported_kind(source.file):
+        case "library" if source.file:
+            from byline.library.archive import Restoration
+
+            if owner is not None:
+                raise InputError(f"{source.name} is a whole library, with people of its own, so it takes no --as.")
+            Restoration(db, report).run(source.file)
+        case "profile" if source.file:
+            from byline.library import lending
+
+            lending.take_in(db, source.file, owner, report)
+        case _:
+            _Intake(db, source, owner, report).run(progress)
+
+
+class _Intake:
     """People are worked out last, when every spelling in the source is known."""
 
     def __init__(self, db: sqlite3.Connection, source: Source, owner: str | None, report: AddReport) -> None:

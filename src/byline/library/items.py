@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
 from byline.core.item import PAPER, Author, Item
@@ -20,7 +20,7 @@ def history(db: sqlite3.Connection, person: str) -> list[Item]:
 
 
 def with_id(db: sqlite3.Connection, id: str) -> Item | None:
-    return next(_where(db, "id = ?", id), None)
+    return next(_where(db, "id = ?", id.encode(errors="replace").decode()), None)
 
 
 def every(db: sqlite3.Connection) -> Iterator[Item]:
@@ -34,12 +34,16 @@ def bylines(db: sqlite3.Connection) -> list[tuple[Item, list[str]]]:
     return [(item, credited[item.id]) for item in every(db)]
 
 
-def store(db: sqlite3.Connection, item: Item, owner: str | None, fingerprint: str = "") -> tuple[str, Item | None]:
+def store(
+    db: sqlite3.Connection, item: Item, owner: str | None, fingerprint: str = "", apart_from: Container[str] = ()
+) -> tuple[str, Item | None]:
     """Keep a record. Returns its id in the library and, if the work was known, the work as it now stands."""
     row = _row(item)
     fingerprint = fingerprint or (_fingerprint(item) if item.kind == PAPER else _digest(owner, *row[:10]))
     lead = works.lead_of(item) if item.kind == PAPER else ""
     for known in _candidates(db, item, fingerprint, lead):
+        if known.id in apart_from:
+            continue
         if item.kind != PAPER:
             return known.id, known
         if works.same_paper(known, item, owner is not None):

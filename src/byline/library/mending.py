@@ -11,7 +11,7 @@ from byline.core.person import Person
 from byline.core.text import counted
 from byline.library import items, people
 
-_OF_A_PERSON = ("authorships", "spellings", "identifiers")
+_OF_A_PERSON = ("authorships", "spellings", "identifiers", "corrections", "draft_people")
 
 
 def merge(db: sqlite3.Connection, kept: Person, other: Person) -> None:
@@ -24,6 +24,10 @@ def merge(db: sqlite3.Connection, kept: Person, other: Person) -> None:
     )
     for table in _OF_A_PERSON:
         db.execute(f"UPDATE OR IGNORE {table} SET person = ? WHERE person = ?", (kept.id, other.id))
+    db.execute(
+        "UPDATE people SET habits = coalesce(habits, (SELECT habits FROM people WHERE id = ?)) WHERE id = ?",
+        (other.id, kept.id),
+    )
     db.execute("DELETE FROM people WHERE id = ?", (other.id,))
     people.touch(db, [kept.id])
 

@@ -8,7 +8,7 @@ from byline.core import names
 from byline.core.errors import InputError
 from byline.core.item import Author, scheme_of
 from byline.core.names import Name
-from byline.core.progress import Progress, tracked
+from byline.core.progress import Progress, silent, tracked
 from byline.core.text import words
 from byline.library import people
 
@@ -30,7 +30,7 @@ class Roster:
             people.learn(self._db, id, id)
         return id
 
-    def identify(self, authors: Collection[Author], progress: Progress) -> dict[Author, str]:
+    def identify(self, authors: Collection[Author], progress: Progress = silent) -> dict[Author, str]:
         for author in authors:
             name = names.parse(author.name)
             self._names_with_initial[_initial(name)].add(name)

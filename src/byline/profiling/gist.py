@@ -1,6 +1,5 @@
 """Gist: the model distils traits from a sample, and only those that the history supports are kept."""
 
-import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,12 +10,13 @@ from byline.core.errors import PromptTooLongError
 from byline.core.history import History
 from byline.core.item import Item
 from byline.core.profile import FACETS, SUBJECT_FACETS, Facet, Trait
-from byline.core.text import excerpt, length, sentences, terms
+from byline.core.text import excerpt, length, terms
 from byline.models import Model, Request
 from byline.models.budget import most_that_fit
 from byline.models.noise import is_noise
 from byline.models.structured import json_object, record
 from byline.profiling.habits import count_habits
+from byline.profiling.support import evidence_for
 from byline.profiling.themes import spread
 
 # What to ask for under each facet, and how many at most.
@@ -31,7 +31,6 @@ _ASKED: dict[Facet, tuple[str, int]] = {
 _SAMPLE_WORDS = 400
 _TRAIT_CHARACTERS = 70
 _TOKENS_A_FACET = 70
-_MOST_EVIDENCE = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +42,7 @@ class Gist:
     failure: str = ""
 
 
-def gist(history: History, model: Model, facets: Sequence[Facet] = FACETS) -> Gist:
+def gist(history: History, model: Model, facets: Sequence[Facet] = FACETS, tries: int = 2) -> Gist:
     """One call, and a second if the first gives nothing usable, however long the history is."""
     sample = spread(history)
     max_tokens = min(_TOKENS_A_FACET * (len(facets) + 1), model.window // 2)
@@ -54,7 +53,7 @@ def gist(history: History, model: Model, facets: Sequence[Facet] = FACETS) -> Gi
         raise PromptTooLongError(f"A window of {model.window:,} tokens is too small to build a profile in.")
     sample = sample[:size]
     usage = Usage()
-    for temperature in (0.0, 0.7):
+    for temperature in (0.0, 0.7)[:tries]:
         reply = model.complete(
             Request(_prompt(sample, history, facets), max_tokens, temperature=temperature, schema=_schema(facets, size))
         )
@@ -103,7 +102,7 @@ def _supported(
         for text, numbers in _entries(answer.get(facet)):
             key = frozenset(terms(text))
             if facet in SUBJECT_FACETS:
-                evidence = _items_about(key, history)
+                evidence = evidence_for(text, history)
             else:
                 # A small model often gives a word from a title where a manner was asked for.
                 cited = [] if 2 * len(key & title_terms) > len(key) else numbers
@@ -125,20 +124,3 @@ def _entries(listed: Any) -> Iterator[tuple[str, list[Any]]]:
             and not (is_noise(text) or re.search(r"[<>\[\]{}|]", text))
         ):
             yield " ".join(text.split()).strip(".,;: "), numbers if isinstance(numbers, list) else []
-
-
-def _items_about(subject: frozenset[str], history: History) -> tuple[str, ...]:
-    """Items where one sentence has all of a short subject's terms, or most of a long one's.
-
-    Those that have it in the title come first, and then the newest.
-    """
-    needed = len(subject) if len(subject) <= 3 else 0.75 * len(subject)
-
-    def mentions(text: str) -> bool:
-        return len(subject.intersection(terms(text))) >= needed
-
-    newest_first = zip(reversed(history.items), reversed(history.terms), strict=True)
-    candidates = (item for item, own in newest_first if len(subject & own.keys()) >= needed)
-    best_first = sorted(candidates, key=lambda item: not mentions(item.title))
-    about = (item.id for item in best_first if any(map(mentions, sentences(item.writing))))
-    return tuple(itertools.islice(about, _MOST_EVIDENCE))

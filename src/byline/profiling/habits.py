@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from statistics import median_low
 
 from byline.core.history import History, once_per_history
+from byline.core.item import Item
 from byline.core.profile import FieldHabits, Habits
 from byline.core.text import STOP_WORDS, counted, length, sentences, terms
 
@@ -23,7 +24,7 @@ def count_habits(history: History) -> Habits:
         title=_field_habits([item.title for item in history.items if item.title]),
         text=_field_habits([item.text for item in history.items if item.text]),
         labels={label: round(count / labels.total(), 3) for label, count in labels.most_common()},
-        phrases=_phrases(history),
+        phrases=phrases_of(history.items),
     )
 
 
@@ -83,11 +84,11 @@ def _describe_field(habits: FieldHabits, is_title: bool) -> str:
     return ", ".join(remark for remark, holds in remarks.items() if holds)
 
 
-def _phrases(history: History) -> tuple[str, ...]:
+def phrases_of(items: Sequence[Item]) -> tuple[str, ...]:
     """Those that recur in the most items. One that is in a title counts double, and so says more of the writer."""
     items_with: Counter[str] = Counter()
     titles_with: Counter[str] = Counter()
-    for item in history.items:
+    for item in items:
         items_with.update(set(_runs(item.writing)))
         titles_with.update(set(_runs(item.title)))
     weight = {p: (n + titles_with[p]) * (1.4 if p.count(" ") > 1 else 1) for p, n in items_with.items() if n > 1}

@@ -5,23 +5,23 @@ from dataclasses import replace
 from typing import Protocol
 
 from byline.core.errors import ModelError
-from byline.core.profile import Profile, StoredTraits
+from byline.core.profile import Corrections, Profile, Version
 from byline.core.progress import Progress
 from byline.core.team import Member
 from byline.models import Model, together
-from byline.profiling.gist import gist
-from byline.profiling.habits import count_habits
+from byline.profiling.corrections import assembled
+from byline.profiling.hierarchy import distil
 
 
 class TraitStore(Protocol):
-    def traits(self, person: str) -> StoredTraits: ...
+    def newest(self, person: str) -> tuple[Version, Corrections]: ...
 
-    def save_traits(self, person: str, traits: StoredTraits) -> None: ...
+    def save(self, person: str, version: Version) -> None: ...
 
 
 def as_stored(member: Member, store: TraitStore) -> Profile:
     """Today's habits, with whatever traits were last distilled. No model is needed."""
-    return Profile(member.id, count_habits(member.history), store.traits(member.id).traits)
+    return assembled(member.id, member.history, *store.newest(member.id))
 
 
 def up_to_date(
@@ -31,30 +31,31 @@ def up_to_date(
     progress: Progress,
     rebuild: bool = False,
 ) -> list[Profile]:
-    """Distil again, side by side, for those whose history has changed. The model is opened only if there are any."""
-    stale = [m for m in members if m.history and (rebuild or store.traits(m.id).history_digest != m.history.digest)]
-    rebuilt: dict[str, Profile] = {}
-    if stale:
+    """Side by side, for those whose history has changed. The model is opened only if there are any."""
+    profiles = [as_stored(member, store) for member in members]
+    if stale := [n for n, profile in enumerate(profiles) if profile.stale or (rebuild and members[n].history)]:
         model = open_model()
         progress("Building profiles", 0, len(stale))
-        for profile in together(model, lambda member: _rebuilt(member, store, model), stale):
-            rebuilt[profile.person] = profile
-            progress("Building profiles", len(rebuilt), len(stale))
-    return [rebuilt.get(member.id) or as_stored(member, store) for member in members]
+        for done, profile in enumerate(together(model, lambda n: updated(members[n], store, model, rebuild), stale)):
+            profiles[stale[done]] = profile
+            progress("Building profiles", done + 1, len(stale))
+    return profiles
 
 
-def _rebuilt(member: Member, store: TraitStore, model: Model) -> Profile:
-    old = as_stored(member, store)
+def updated(member: Member, store: TraitStore, model: Model, rebuild: bool = False) -> Profile:
+    old, corrections = store.newest(member.id)
+    history = member.history
     failed = f"The profile of {member.name or member.id} could not be built"
     outcome = "The old profile is kept, and may be out of date." if old.traits else "It has habits, but no traits."
     try:
-        distilled = gist(member.history, model)
+        distilled = distil(history, model, known=Version() if rebuild else old)
     except ModelError as error:
         if old.traits:
             raise ModelError(f"{error}\n{failed}. {outcome}") from error
         raise
     if distilled.failure:
         notice = f"{failed} from the model's reply: {distilled.failure}. {outcome}"
-        return replace(old, usage=distilled.usage, notices=(notice,))
-    store.save_traits(member.id, StoredTraits(distilled.traits, member.history.digest, model.name))
-    return replace(old, traits=distilled.traits, usage=distilled.usage)
+        return replace(assembled(member.id, history, old, corrections), usage=distilled.usage, notices=(notice,))
+    new = Version(distilled.traits, history.digest, model.name, b"".join(history.marks))
+    store.save(member.id, new)
+    return replace(assembled(member.id, history, new, corrections), usage=distilled.usage)

@@ -15,7 +15,7 @@ _CONJUNCTION = re.compile(r",?\s+(?:and|&)\s+", re.IGNORECASE)
 
 
 def without_others(written: str) -> str:
-    """ "Others", "et al." and "Anonymous" are not people."""
+    """No one is called "others", "et al." or "Anonymous"."""
     return _NOBODY.sub("", written.strip(" ,;")).strip(" ,")
 
 

@@ -10,6 +10,7 @@ _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年](\d\d?)(?!\d)(?:[-/.月](\d\d?)(?!\
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2\d{4}")
 _MONTH_NAME = re.compile(rf"(?<![a-z])({'|'.join(_MONTHS)})")
 _DAY = re.compile(r"(?<![\d:+])\d\d?(?![\d:])")
+_SPREADSHEET_DAY = re.compile(r"([2-5]\d{4})(?:\.\d+)?")
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")
 
 
@@ -18,6 +19,8 @@ def date_in(written: object, month: str = "") -> str | None:
     text = str(written).strip().lower()
     if unix := _UNIX_TIME.fullmatch(text):
         return datetime.datetime.fromtimestamp(int(unix[1]), datetime.UTC).date().isoformat()
+    if serial := _SPREADSHEET_DAY.fullmatch(text):
+        return (datetime.date(1899, 12, 30) + datetime.timedelta(int(serial[1]))).isoformat()
     if numbers := _YEAR_FIRST.match(text):
         return _valid(*map(int, filter(None, numbers.groups())))
     if not (found := _YEAR.search(text)):

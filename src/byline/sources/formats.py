@@ -1,8 +1,10 @@
 """Which reader a file needs: by its name or, where that says nothing, by how it begins."""
 
+import contextlib
 import importlib
 import re
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -27,7 +29,7 @@ FORMATS = {
     "json": Format("json_records:read", ".json", r'\A\s*(?:\[\s*)?\{\s*"'),
     "latex": Format("documents.tex:read", ".tex", r"^\s*\\(?:documentclass|begin\{document\})"),
     "nbib": Format("tagged:read_nbib", ".nbib", r"^PMID- "),
-    "ris": Format("tagged:read_ris", ".ris", r"^TY {1,3}- "),
+    "ris": Format("tagged:read_ris", ".ris", r"^TY\s{1,3}[-–] "),
     "bibtex": Format("bibtex:read", ".bib .bibtex", r"^\s*@\w+\s*\{[^\s,]*\s*[,=]"),
     "csv": Format("tables:read_csv", ".csv .tsv .tab"),
     "markdown": Format("documents.text:read_markdown", ".md .markdown .qmd .rmd", r"\A\s*(?:# |---\n)"),
@@ -61,6 +63,15 @@ def format_of(file: File, name: str) -> str | None:
     from byline.sources.tables import header_in
 
     return "csv" if header_in(file)[1] > 1 else None if Path(name).suffix and not by_name else "text"
+
+
+def exported_kind(file: File) -> str | None:
+    """For a file that Byline itself wrote, whether it is a library or a profile."""
+    if named_by(file.name) not in (None, "json", "jsonl", "text"):
+        return None
+    with contextlib.suppress(OSError, EOFError, UnicodeError, zlib.error), file.text() as text:
+        return found[1] if (found := re.match(r'\s*\{\s*"byline":\s*"(\w+)"', text.read(100))) else None
+    return None
 
 
 def reader_for(format: str) -> Callable[[File], Iterator[Record]]:

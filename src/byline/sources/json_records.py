@@ -17,6 +17,12 @@ _DECODER = json.JSONDecoder(strict=False)
 
 
 def read_lines(file: File) -> Iterator[Record]:
+    with file.text() as stream:
+        is_one_list = stream.read(100).lstrip().startswith("[")
+    return read(file) if is_one_list else _line_by_line(file)
+
+
+def _line_by_line(file: File) -> Iterator[Record]:
     for number, line in enumerate(file.lines(), 1):
         if line := line.strip(",\n \t"):
             try:

@@ -68,9 +68,11 @@ def _value(cell: str) -> str:
 
 def _date(value: Any) -> str | None:
     if isinstance(value, dict):
-        parts = value.get("date-parts")
-        is_parted = parts and isinstance(parts, list) and isinstance(parts[0], list)
-        value = "-".join(map(str, parts[0])) if is_parted else value.get("raw") or value.get("literal")  # type: ignore[index]
+        match value.get("date-parts"):
+            case [list(parts), *_]:
+                value = "-".join(_plain("date", part) for part in parts)
+            case _:
+                value = value.get("raw") or value.get("literal")
     return date_in(value) if value else None
 
 

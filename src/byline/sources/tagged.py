@@ -13,8 +13,8 @@ from byline.sources.dates import date_in
 from byline.sources.file import MAX_RECORD_CHARACTERS, File, Record, attempt, too_long
 from byline.sources.papers import is_preprint, without_markup
 
-_RIS_LINE = re.compile(r" *([A-Z][A-Z0-9])[ \t]{1,3}-(?:\s|$)(.*)")
-_NBIB_LINE = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(.*)")
+_RIS_LINE = re.compile(r" *([A-Z][A-Z0-9])\s{1,3}[-–—](?:\s|$)(.*)")
+_NBIB_LINE = re.compile(r"(?=.{4}[-–—])([A-Z]{2,4})\s*[-–—](.*)")
 _BETWEEN_RECORDS = re.compile(r"Record #\d+ of \d+|\d+\.")
 _LISTS = {"KW", "AU", "A1"}  # EndNote tags only the first line of these.
 

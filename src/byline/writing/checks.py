@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 
 from byline.core.text import overlap, sentences, terms, words
+from byline.profiling.corrections import bans_for, is_banned
 from byline.writing.correspondents import Discretion
 from byline.writing.figures import figures
 from byline.writing.placeholders import Given, has_placeholder
@@ -27,9 +28,12 @@ class Checks:
         self._prompt = prompt
         self.declared = prompt.task.checks if prompt.method.checks else ()
         self._given = Given(prompt.inputs.everything)
+        self._bans = bans_for(prompt.team, prompt.inputs.everything)
 
     def passed(self, piece: str) -> str | None:
         """The piece as it may be shown, or None if it may not."""
+        if self._prompt.method.checks and is_banned(piece, self._bans):
+            return None
         if "novelty" in self.declared and self._repeats(piece):
             return None
         if "details" in self.declared:
@@ -82,6 +86,8 @@ class Checks:
         """What a model may repeat with a word changed: past titles, references, and the examples' sentences."""
         prompt = self._prompt
         titles = [*(item.title for member in prompt.team for item in member.history.items), *prompt.inputs.references]
+        # A precedent is for its own request, and for no other.
+        titles += [lesson.final for lesson in prompt.lessons if lesson.inputs != prompt.inputs]
         shown = {frozenset(terms(sentence)) for item in prompt.examples for sentence in sentences(item.text)}
         return shown.union(*map(_subjects, titles))
 

@@ -2,12 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, TypedDict, get_args
 
 from byline.core.errors import InputError, PromptTooLongError
 
 InputName = Literal["title", "abstract", "text", "questions", "references", "options"]
 MAX_CHARACTERS = 1_000_000
+
+
+class InputArguments(TypedDict, total=False):
+    title: str
+    abstract: str
+    text: str
+    questions: Sequence[str]
+    references: Sequence[str]
+    options: Sequence[str]
+    instruction: str
+    words: int | None
 
 
 @dataclass(frozen=True, slots=True)

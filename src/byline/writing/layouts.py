@@ -8,13 +8,14 @@ from byline.core.item import Item
 from byline.core.team import Team
 from byline.core.text import excerpt
 from byline.writing.inputs import Inputs
-from byline.writing.material import Example, Piece, introduce, items_of, profile_lines
+from byline.writing.material import Example, Piece, Precedent, introduce, items_of, profile_lines
 from byline.writing.task import Task, field_of
 
 _LONGEST_IN_FULL = 500  # Words. Without a bound, one long item would crowd out all that follow it.
 _TURN_INPUT_WORDS = 45
 _TURN_ANSWER_WORDS = 200
 _LISTED_WORDS = 30
+_PRECEDENT_CHARACTERS = 1500
 
 
 def one_message(task: Task, request: str, team: Team, pieces: Sequence[Piece]) -> list[Message]:
@@ -35,7 +36,8 @@ def one_message(task: Task, request: str, team: Team, pieces: Sequence[Piece]) -
 def chat_turns(task: Task, request: str, team: Team, pieces: Sequence[Piece]) -> list[Message]:
     """Profiles and past answers first, then a few examples as if the model had just written them."""
     shown = [piece.item for piece in pieces if isinstance(piece, Example)]
-    turns = [item for item in shown if _makes_a_turn(task, item)][: task.examples.turns]
+    precedents = [piece.lesson for piece in pieces if isinstance(piece, Precedent)]
+    turns = [item for item in shown if _makes_a_turn(task, item)][: max(task.examples.turns - len(precedents), 0)]
 
     def about(place: int) -> list[str]:
         listed = [_listed(task, item) for item in items_of(pieces, place) if item not in turns]
@@ -43,9 +45,15 @@ def chat_turns(task: Task, request: str, team: Team, pieces: Sequence[Piece]) ->
 
     system = _section("You write for these authors, in their voice.", team, about)
     messages: list[Message] = [{"role": "system", "content": system}] if system else []
-    for item in reversed(turns):  # The best example stands nearest to the request.
-        answer = excerpt(field_of(item, task.examples.answer), _TURN_ANSWER_WORDS)
-        messages.append({"role": "user", "content": task.ask(_inputs_from(task, item))})
+    exchanges = [
+        *((lesson.short_inputs, lesson.final[:_PRECEDENT_CHARACTERS]) for lesson in precedents),
+        *(
+            (_inputs_from(task, item), excerpt(field_of(item, task.examples.answer), _TURN_ANSWER_WORDS))
+            for item in turns
+        ),
+    ]
+    for inputs, answer in reversed(exchanges):  # The best example stands nearest to the request.
+        messages.append({"role": "user", "content": task.ask(inputs)})
         messages.append({"role": "assistant", "content": f"{task.output.label} {answer}".strip()})
     return [*messages, {"role": "user", "content": request}]
 

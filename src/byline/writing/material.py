@@ -10,11 +10,16 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from byline.core.item import Item
-from byline.core.profile import Facet
+from byline.core.profile import Facet, Trait
 from byline.core.team import Member, Team, shares
+from byline.core.text import terms
+from byline.models.tokens import estimate_text
 from byline.profiling import describe_habits
+from byline.writing.lessons import Lesson
 
 TEAM_REMARKS = 14
+PROFILE_TOKENS = 220  # With its labels, about 250.
+_MOST_OF_A_FACET = 6
 _HABIT_LABELS = {"title": "Titles", "text": "Texts", "labels": "Usual labels", "phrases": "Frequent phrases"}
 
 
@@ -35,13 +40,23 @@ class Example:
     note: str = ""
 
 
-Piece = Remark | Example
+@dataclass(frozen=True, slots=True)
+class Precedent:
+    """An earlier request of the team's, with the answer that they accepted or wrote."""
+
+    lesson: Lesson
+    place: int = 0
+
+
+Piece = Remark | Example | Precedent
 Entry = TypeVar("Entry")
 
 
-def remarks(team: Team, facets: Sequence[Facet], habits: Sequence[str], limit: int | None) -> list[Remark]:
-    """Everyone has at least one, whatever the limit."""
-    ordered = _by_share(team, [_remarks_of(place, member, facets, habits) for place, member in enumerate(team)])
+def remarks(
+    team: Team, facets: Sequence[Facet], habits: Sequence[str], limit: int | None, query: str = ""
+) -> list[Remark]:
+    """Everyone has at least one, whatever the limit. Traits that bear on `query` come first."""
+    ordered = _by_share(team, [_remarks_of(place, member, facets, habits, query) for place, member in enumerate(team)])
     return ordered if limit is None else ordered[: max(limit, len(team))]
 
 
@@ -72,19 +87,27 @@ def items_of(pieces: Sequence[Piece], place: int) -> list[Item]:
     return [piece.item for piece in pieces if isinstance(piece, Example) and piece.place == place]
 
 
-def _remarks_of(place: int, member: Member, facets: Sequence[Facet], habits: Sequence[str]) -> list[Remark]:
-    """The first of each kind, then the second of each, so that a short profile is still a rounded one."""
+def _remarks_of(place: int, member: Member, facets: Sequence[Facet], habits: Sequence[str], query: str) -> list[Remark]:
+    """What is pinned, and then the first of each kind, the second of each, so that a short profile is a rounded one."""
     if not member.id:
         return [Remark(place, "Background", "new, with no earlier work")]
     if not member.profile:
         return []
+
+    def remark(trait: Trait) -> Remark:
+        return Remark(place, trait.facet.capitalize(), trait.text, trait.evidence)
+
+    # A former interest is left out, unless the input comes back to it.
+    wanted = set(terms(query))
+    apt_first = sorted(member.profile.traits, key=lambda trait: not wanted.issuperset(terms(trait.text)))
+    traits = [t for t in apt_first if not t.pinned and (not t.former or wanted.issuperset(terms(t.text)))]
+    kinds = [[remark(trait) for trait in traits if trait.facet == facet][:_MOST_OF_A_FACET] for facet in facets]
     described = describe_habits(member.profile.habits)
-    kinds = [
-        [Remark(place, facet.capitalize(), t.text, t.evidence) for t in member.profile.traits if t.facet == facet]
-        for facet in facets
-    ]
     kinds[1:1] = [[Remark(place, _HABIT_LABELS[name], described[name])] for name in habits if name in described]
-    return [remark for row in itertools.zip_longest(*kinds) for remark in row if remark]
+    in_turn = (remark for row in itertools.zip_longest(*kinds) for remark in row if remark)
+    found = [*(remark(trait) for trait in member.profile.traits if trait.pinned), *in_turn]
+    totals = itertools.accumulate(estimate_text(remark.text) + 1 for remark in found)
+    return [remark for remark, total in zip(found, totals, strict=True) if total <= PROFILE_TOKENS]
 
 
 def _by_share(team: Team, lists: Sequence[Sequence[Entry]]) -> list[Entry]:

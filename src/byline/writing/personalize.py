@@ -6,10 +6,11 @@ from typing import Any
 from byline.core.errors import InputError
 from byline.core.item import Item
 from byline.core.profile import FACETS
-from byline.core.team import Team
+from byline.core.team import Member, Team
 from byline.core.text import excerpt
 from byline.models.budget import most_that_fit
 from byline.models.tokens import estimate_text
+from byline.profiling.corrections import bans_for, is_banned
 from byline.retrieval import bm25
 from byline.writing import material
 from byline.writing.material import Piece
@@ -29,26 +30,39 @@ def personalize(messages: Sequence[Mapping[str, Any]], team: Team, max_tokens: i
         raise InputError('messages must be a list like [{"role": "user", "content": "..."}].')
     chat = [dict(message) for message in messages]
     query = next((_text(m.get("content")) for m in reversed(chat) if m["role"] == "user"), "")
-    ranked = [bm25(member.history, query[-_QUERY_CHARACTERS:]) for member in team]
+    if not (text := brief(team, query, max_tokens - _FRAMING_TOKENS)):
+        return chat
+    # Many chat templates allow one system message only. The caller's text stays first, for prefix caches.
+    if not chat or chat[0]["role"] not in ("system", "developer"):
+        return [{"role": "system", "content": text}, *chat]
+    own = chat[0].get("content") or ""
+    chat[0]["content"] = f"{own}\n\n{text}" if isinstance(own, str) else [*own, {"type": "text", "text": text}]
+    return chat
+
+
+def brief(team: Team, query: str, max_tokens: int) -> str:
+    """As much of the profiles, and then of the pieces that bear on `query`, as fits."""
+    query = query[-_QUERY_CHARACTERS:]
+    bans = bans_for(team, query)
+    ranked = [(item for item in bm25(member.history, query) if not is_banned(item.writing, bans)) for member in team]
     pieces: list[Piece] = [
         *material.remarks(team, FACETS, _HABITS, _REMARKS),
         *material.examples(team, ranked, _EXAMPLES, shared=True),
     ]
-    fitted = most_that_fit(
-        len(pieces), lambda n: estimate_text(_brief(team, pieces[:n])) + _FRAMING_TOKENS <= max_tokens
+    fitted = most_that_fit(len(pieces), lambda n: estimate_text(_laid_out(team, pieces[:n])) <= max_tokens)
+    return _laid_out(team, pieces[:fitted]) if fitted > 0 else ""
+
+
+def system_prompt(member: Member) -> str:
+    """One person's profile alone, to paste into any assistant."""
+    lines = material.profile_lines(material.remarks([member], FACETS, _HABITS, None), 0)
+    avoided = [f"Avoid: {', '.join(member.profile.banned)}"] if member.profile and member.profile.banned else []
+    return "\n".join(
+        [f"Write in the voice of {member.name or 'the user'}, whose writing is like this.", *lines, *avoided]
     )
-    if fitted < 1:
-        return chat
-    brief = _brief(team, pieces[:fitted])
-    # Many chat templates allow one system message only. The caller's text stays first, for prefix caches.
-    if not chat or chat[0]["role"] not in ("system", "developer"):
-        return [{"role": "system", "content": brief}, *chat]
-    own = chat[0].get("content") or ""
-    chat[0]["content"] = f"{own}\n\n{brief}" if isinstance(own, str) else [*own, {"type": "text", "text": brief}]
-    return chat
 
 
-def _brief(team: Team, pieces: Sequence[Piece]) -> str:
+def _laid_out(team: Team, pieces: Sequence[Piece]) -> str:
     """Profiles, which do not change from call to call, come before samples, which do."""
     places = sorted({piece.place for piece in pieces})
     lines = [_HEADING]

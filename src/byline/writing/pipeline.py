@@ -12,6 +12,7 @@ from byline.models import Choice, Model, Request
 from byline.writing.checks import Checks
 from byline.writing.entries import entries
 from byline.writing.labels import choose
+from byline.writing.lessons import is_rejected
 from byline.writing.prompt import Prompt
 from byline.writing.prose import Editor
 from byline.writing.selection import best_first, distinct
@@ -35,6 +36,7 @@ def generate(
     if output.type == "label":
         return choose(prompt, model, seed)
     wanted = n or (output.drafts if method.select else 1)
+    seed += sum(lesson.inputs == prompt.inputs for lesson in prompt.lessons)  # The same seed would repeat itself.
     checks = Checks(prompt)
     editor = Editor(prompt, checks)
     request = _request(prompt, wanted, seed)
@@ -56,12 +58,13 @@ def generate(
         choices += reply.choices
         usage += reply.usage
         drafts = _long_drafts(choices, editor) if is_prose else _short_drafts(choices, prompt, checks)
-        if len(drafts) >= (n or 1) and not drafts[0].notices:
+        if len(drafts) >= (n or 1) and not drafts[0].notices and not is_rejected(drafts[0].text, prompt.lessons):
             break
     if not drafts:
         raise UnusableReplyError(_why_nothing(choices, prompt))
-    best, *others = drafts[:wanted]
-    notices = list(best.notices)
+    fresh = [draft for draft in drafts if not is_rejected(draft.text, prompt.lessons)]
+    best, *others = (fresh or drafts)[:wanted]
+    notices = [*best.notices, *([] if fresh else ["The model gave nothing but what you turned down before."])]
     if checks.declared and any(_BRACKETS.search(draft.text) for draft in (best, *others)):
         notices.append("Brackets mark what was not in your input. Fill it in, confirm it or cut it.")
     if n and len(drafts) < n:
@@ -101,7 +104,7 @@ def _short_drafts(choices: Sequence[Choice], prompt: Prompt, checks: Checks) -> 
 
 
 def _why_nothing(choices: Sequence[Choice], prompt: Prompt) -> str:
-    faults = "empty, cut off, noise or a repeat of past work"
+    faults = "empty, cut off, noise or a repeat of past work, or was about something banned"
     if prompt.inputs.words:
         faults += f", or ran past {prompt.inputs.words} words"
     return (

@@ -11,17 +11,22 @@ from byline.core.team import Member, Team
 from byline.core.text import words
 from byline.models import Model
 from byline.models.budget import most_that_fit
+from byline.profiling.corrections import bans_for, is_banned
 from byline.profiling.themes import spread
+from byline.retrieval import bm25_matches
 from byline.writing import layouts, material
 from byline.writing.correspondents import Discretion
 from byline.writing.inputs import Inputs
-from byline.writing.material import Example, Piece, Remark
+from byline.writing.lessons import Lesson
+from byline.writing.material import Example, Piece, Precedent, Remark
 from byline.writing.method import Method
 from byline.writing.notes import notes_on
 from byline.writing.task import Task
 
 _TOKENS_A_WORD = 1.8
 _OPENING_TOKENS = 8
+_PRECEDENTS = 2
+_PINNED_EXAMPLES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +39,7 @@ class Prompt:
     method: Method
     max_tokens: int
     pieces: Sequence[Piece] = ()
+    lessons: Sequence[Lesson] = ()
     usage: Usage = Usage()
 
     @property
@@ -58,13 +64,23 @@ class Prompt:
         return replace(self, team=[self.team[place] for place in order], pieces=pieces)
 
 
-def compose(task: Task, inputs: Inputs, team: Team, method: Method, model: Model, memo: Memo | None = None) -> Prompt:
+def compose(
+    task: Task,
+    inputs: Inputs,
+    team: Team,
+    method: Method,
+    model: Model,
+    memo: Memo | None = None,
+    lessons: Sequence[Lesson] = (),
+) -> Prompt:
     """Examples and then profiles give way to the window. The user's input never does."""
     task.check(inputs)
     max_tokens = min(task.output.max_tokens, model.window // 3)
     if inputs.words and task.output.type == "prose":
         max_tokens = round(inputs.words * _TOKENS_A_WORD) + 30
-    prompt = _fitted(Prompt(task, inputs, team, method, max_tokens, _pieces(task, inputs, team, method)), model)
+    prompt = _fitted(
+        Prompt(task, inputs, team, method, max_tokens, _pieces(task, inputs, team, method, lessons), lessons), model
+    )
     if not (method.notes and task.examples.note):
         return prompt
     notes, usage = notes_on(prompt.examples, task.examples.note, model, memo or Forgetful())
@@ -87,13 +103,14 @@ def _fitted(prompt: Prompt, model: Model) -> Prompt:
     return first(count)
 
 
-def _pieces(task: Task, inputs: Inputs, team: Team, method: Method) -> list[Piece]:
+def _pieces(task: Task, inputs: Inputs, team: Team, method: Method, lessons: Sequence[Lesson]) -> list[Piece]:
     pieces: list[Piece] = []
     if method.profile:
         # Of the habits, the paper's profiles have only the usual ratings.
         habits = [name for name in task.habits if method.compact or (name == "labels" and task.output.labels)]
         limit = material.TEAM_REMARKS if method.compact else None
-        pieces += material.remarks(team, task.facets, habits, limit)
+        pieces += material.remarks(team, task.facets, habits, limit, inputs.subject if method.compact else "")
+    pieces += [Precedent(lesson) for lesson in reversed(lessons) if lesson.final][:_PRECEDENTS]
     if k := task.examples.k if method.k is None else method.k:
         examples = material.examples(team, [_ranked(member, inputs, method) for member in team], k, method.compact)
         if "details" in task.checks:
@@ -104,8 +121,17 @@ def _pieces(task: Task, inputs: Inputs, team: Team, method: Method) -> list[Piec
 
 
 def _ranked(member: Member, inputs: Inputs, method: Method) -> Iterable[Item]:
+    traits = member.profile.traits if member.profile else ()
+    pinned = " ".join(trait.text for trait in traits if trait.pinned and trait.evidence)
     query = inputs.subject or inputs.instruction
-    ranked = spread(member.history) if method.compact and not query else method.retriever(member.history, query)
+    ranked = method.retriever(member.history, query) if query or not method.compact else spread(member.history)
+    if pinned and not query:
+        ranked = list(dict.fromkeys([*bm25_matches(member.history, pinned)[:_PINNED_EXAMPLES], *ranked]))
     # The very paper that is being written for may be in the library, and would only be copied.
     given = [words(text) for text in (inputs.title, inputs.abstract, inputs.text) if text and method.checks]
-    return (item for item in ranked if words(item.title) not in given and words(item.text) not in given)
+    bans = bans_for([member], inputs.everything)
+    return (
+        i
+        for i in ranked
+        if words(i.title) not in given and words(i.text) not in given and not is_banned(i.writing, bans)
+    )

@@ -5,11 +5,11 @@ import tomllib
 from collections.abc import Sequence
 from dataclasses import asdict, fields
 from importlib import resources
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
-from jinja2 import StrictUndefined, Template, meta
+from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError, meta
 from jinja2.sandbox import SandboxedEnvironment
-from pydantic import AfterValidator, BaseModel, ConfigDict, PositiveInt, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt, ValidationError, model_validator
 
 from byline.core.errors import InputError
 from byline.core.item import Item
@@ -23,9 +23,16 @@ _JINJA = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstri
 
 
 def _template_of_inputs(source: str) -> str:
-    if unknown := meta.find_undeclared_variables(_JINJA.parse(source)) - {field.name for field in fields(Inputs)}:
-        raise ValueError(f"{min(unknown)} is not an input")
+    if unknown := _variables(source) - {field.name for field in fields(Inputs)}:
+        raise ValueError(f"{min(unknown)} is not an input; the inputs are {', '.join(get_args(InputName))}")
     return source
+
+
+def _variables(template: str) -> set[str]:
+    try:
+        return meta.find_undeclared_variables(_JINJA.parse(template))
+    except TemplateSyntaxError as error:
+        raise ValueError(f"line {error.lineno} of its template is malformed: {error.message}") from error
 
 
 class _Declaration(BaseModel):
@@ -35,16 +42,16 @@ class _Declaration(BaseModel):
 class Output(_Declaration):
     """A line is one entry; phrases and questions are several; prose is checked a sentence at a time."""
 
-    type: Literal["line", "phrases", "questions", "prose", "label"]
+    type: Literal["line", "phrases", "questions", "prose", "label"] = "prose"
     label: str = ""
     labels: tuple[str, ...] = ()
     """For the type "label". Without these, the labels are the user's options, or their numbers if `numbered`."""
     numbered: bool = False
-    max_tokens: PositiveInt
+    max_tokens: PositiveInt = 400
     entries: PositiveInt = 1
-    drafts: PositiveInt = 1
-    samples: PositiveInt = 1
-    temperature: float = 0.7
+    drafts: Annotated[int, Field(ge=1, le=20)] = 1
+    samples: Annotated[int, Field(ge=1, le=32)] = 1
+    temperature: Annotated[float, Field(ge=0, le=2)] = 0.7
 
 
 class Note(_Declaration):
@@ -59,9 +66,9 @@ class Examples(_Declaration):
     """How an item stands as an example."""
 
     k: PositiveInt = 10
-    in_full: dict[str, ItemField]
+    in_full: dict[str, ItemField] = {"Title": "title", "Text": "text"}
     """The lines of an example shown whole, by their labels."""
-    answer: ItemField
+    answer: ItemField = "text"
     """The field that is like what the task writes."""
     asked: dict[InputName, ItemField] = {}
     """The inputs that would have led to that answer."""
@@ -69,12 +76,12 @@ class Examples(_Declaration):
     """How many examples may stand as turns of the chat."""
     listed: tuple[ItemField, ...] = ("title",)
     """What is shown, under `heading`, of the examples that are not turns."""
-    heading: str
+    heading: str = "Their writing"
     note: Note | None = None
 
 
 class Task(_Declaration):
-    name: str
+    name: Annotated[str, Field(pattern=r"^\w[\w-]{0,39}$")]
     summary: str
     takes: tuple[InputName, ...] = ()
     needs_one_of: tuple[InputName | Literal["instruction"], ...] = ()
@@ -110,7 +117,10 @@ class Task(_Declaration):
     def ask(self, inputs: Inputs) -> str:
         """The inputs and the instruction, as the model reads them."""
         limit = f"Use at most {inputs.words} words." if inputs.words else ""
-        brief = _compiled(self.brief).render(asdict(inputs)).strip()
+        try:
+            brief = _compiled(self.brief).render(asdict(inputs)).strip()
+        except (TemplateError, TypeError, ValueError, ArithmeticError) as error:
+            raise InputError(f"The brief of the task {self.name} cannot be filled in: {error}.") from error
         return "\n".join(filter(None, (brief, inputs.instruction, limit)))
 
 
@@ -130,7 +140,30 @@ def built_in_tasks() -> dict[str, Task]:
     return {name: Task(name=name, **declaration) for name, declaration in declared.items()}
 
 
-def task_named(name: str) -> Task:
-    if name not in built_in_tasks():
-        raise InputError(f"There is no task {name!r}. The tasks are {', '.join(built_in_tasks())}.")
-    return built_in_tasks()[name]
+@functools.lru_cache(maxsize=100)
+def declared(name: str, declaration: str) -> Task:
+    """A user's own task. A summary and a brief are enough: it takes whatever inputs the brief names."""
+    try:
+        given = tomllib.loads(declaration)
+        named = _variables(str(given.get("brief", "")))
+        takes = [input for input in get_args(InputName) if input in named]
+        usual = {
+            "takes": takes,
+            "needs_one_of": given.get("takes", takes),
+            "facets": ("interests", "style", "tone"),
+            "habits": ("text",),
+            "checks": ("figures", "novelty"),
+            "examples": {"k": 5, "listed": ("title", "text")},
+            "output": {},
+        }
+        task = Task.model_validate(usual | given | {"name": name})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        where = ".".join(map(str, problem["loc"])) or "its settings"
+        raise InputError(f"The task {name!r} has a mistake in {where}: {problem['msg']}.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The task {name!r} cannot be read: {error}.") from error
+    if unread := set(task.takes) - named:
+        raise InputError(f"The task {name!r} takes {min(unread)}, but its brief has no {{{{ {min(unread)} }}}}.")
+    task.ask(Inputs(**dict.fromkeys(task.takes, "trial")))  # type: ignore[arg-type]
+    return task

@@ -31,7 +31,7 @@ def _from_markdown(text: str) -> Item:
     if (front := _FRONT_MATTER.match(text)) and (declared := _yaml(front[1])):
         fields, text = declared, text[front.end() :]
     text = _LINK.sub(lambda link: "" if link[1] else link[2], _EMPHASIS.sub(r"\2", _UNDERLINED.sub(r"# \1", text)))
-    lines = [Line(re.sub(r"^(?:#+|>) ", "", line), bool(re.match("#+ ", line))) for line in text.splitlines()]
+    lines = [Line(re.sub(r"^(?:#+|>)\s", "", line), bool(re.match(r"#+\s", line))) for line in text.splitlines()]
     listed = fields.get("author") or fields.get("authors") or []
     entries = (
         [entry.get("name") if isinstance(entry, dict) else entry for entry in listed]

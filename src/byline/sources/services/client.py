@@ -22,7 +22,7 @@ _turn = threading.Lock()
 _next_allowed: dict[str, float] = {}
 
 
-class NotFoundError(ServiceError):
+class NoSuchPageError(ServiceError):
     pass
 
 
@@ -86,7 +86,7 @@ class Client:
 
     def _refusal(self, status: int, problem: str) -> ServiceError:
         remedy = f" Check {self._endpoint.setting}_KEY." if status in (401, 403) else ""
-        return (NotFoundError if status == 404 else ServiceError)(f"{self._name} {problem}.{remedy}")
+        return (NoSuchPageError if status == 404 else ServiceError)(f"{self._name} {problem}.{remedy}")
 
     def _said(self, answer: httpx2.Response) -> str:
         # arXiv's errors are Atom entries.

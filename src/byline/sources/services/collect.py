@@ -10,7 +10,7 @@ from byline.core.item import Item
 from byline.core.progress import Progress
 from byline.sources.file import Record
 from byline.sources.services import Service
-from byline.sources.services.client import NotFoundError
+from byline.sources.services.client import NoSuchPageError
 
 
 def collect(service: Service, path: Path, field: str, years: tuple[int, int], limit: int, progress: Progress) -> int:
@@ -43,7 +43,7 @@ def collect(service: Service, path: Path, field: str, years: tuple[int, int], li
             try:
                 if author not in done:
                     keep(author, service.works(author))
-            except NotFoundError:
+            except NoSuchPageError:
                 continue
     except ServiceError as error:
         raise ServiceError(f"{error}\nWhat was collected is in {path}. The same command goes on from there.") from error

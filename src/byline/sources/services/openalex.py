@@ -13,7 +13,7 @@ from byline.settings import Settings
 from byline.sources.dates import date_in
 from byline.sources.file import Record, attempt
 from byline.sources.papers import is_preprint, without_markup
-from byline.sources.services.client import Client, NotFoundError
+from byline.sources.services.client import Client, NoSuchPageError
 
 _PAGE = 100
 _PLACEHOLDERS = {"A9999999999", "A5317838346"}
@@ -57,7 +57,7 @@ class OpenAlex:
             yield from (first, *records)
             return
         # An id that was merged into another has no works of its own, and its page leads to the new one.
-        with contextlib.suppress(NotFoundError):
+        with contextlib.suppress(NoSuchPageError):
             if (current := _short(self._client.json(f"/authors/{id}")["id"])) != id:
                 yield from self._records(f"authorships.author.id:{current}")
 

@@ -1,0 +1,58 @@
+"""Personalising other people's chats. No model is loaded or called."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from byline import profiling, writing
+from byline.api.papers import Papers
+from byline.api.teams import By, profiled, seats_of, team_of
+from byline.core.errors import StaleProfileWarning
+from byline.core.team import Member
+
+
+@dataclass(frozen=True, slots=True)
+class Personalized:
+    """`people` are the ids that the library knew. Those in `stale` have traits older than their history."""
+
+    messages: list[Any]
+    people: tuple[str, ...]
+    stale: tuple[str, ...]
+
+
+class Chats(Papers):
+    def personalize(self, messages: Sequence[Mapping[str, Any]], by: By | None, max_tokens: int = 400) -> list[Any]:
+        """Chat messages for any client, longer by at most `max_tokens`.
+
+        `by` takes exact ids, never names. Those that the library does not know are passed over.
+        """
+        result = self.personalized(messages, by, max_tokens)
+        if result.stale:
+            advice = "A profile's traits are older than its history. Byline.profile() renews them."
+            warnings.warn(advice, StaleProfileWarning, stacklevel=2)
+        return result.messages
+
+    def personalized(self, messages: Sequence[Mapping[str, Any]], by: By | None, max_tokens: int = 400) -> Personalized:
+        """The same, with a report of who was found."""
+        library = self._library()
+        team = self._as_stored(team_of(library, seats_of(by), exactly=True))
+        stale = (
+            m.id
+            for m in team
+            if m.profile and m.profile.stale and any(t.evidence and not t.pinned for t in m.profile.traits)
+        )
+        return Personalized(writing.personalize(messages, team, max_tokens), tuple(m.id for m in team), tuple(stale))
+
+    def context(self, by: By, about: str = "", max_tokens: int = 600) -> str:
+        """What another assistant needs to write for a team: their profiles, and their pieces that bear on `about`."""
+        team = self._as_stored(team_of(self._library(), seats_of(by)))
+        stale = "".join(
+            f"\n(The traits of {m.name or m.id} are missing or older than their history.)"
+            for m in team
+            if m.profile and m.profile.stale
+        )
+        return writing.brief(team, about, max_tokens) + stale
+
+    def _as_stored(self, team: Sequence[Member]) -> list[Member]:
+        return profiled(team, [profiling.as_stored(member, self._library()) for member in team])

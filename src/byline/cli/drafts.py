@@ -1,0 +1,70 @@
+"""Commands about drafts once they are written, and about the tasks that there are."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from byline.cli.options import Home, Json, TextReader, option
+from byline.core.errors import InputError
+from byline.core.text import excerpt
+
+
+def drafts(
+    person: Annotated[str | None, typer.Argument(metavar="PERSON", help="Only theirs.")] = None,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, help="The newest so many.")] = 20,
+    json: Json = False,
+    home: Home = None,
+) -> None:
+    """List the drafts that are kept, newest first."""
+    from byline.api import Byline
+    from byline.cli import terminal
+
+    with Byline(home) as byline:
+        kept = byline.drafts(person, limit=limit)
+    if json:
+        return terminal.show_json([*map(asdict, kept)])
+    rows = ((d.id, d.created[:10], d.task, d.verdict or "", excerpt(d.final or d.text, 12)) for d in kept)
+    return terminal.show_rows(("Draft", "Date", "Task", "Verdict", "Text"), rows)
+
+
+def feedback(
+    draft: Annotated[str, typer.Argument(help="Its id, as `write` or `drafts` gave it.")],
+    accept: Annotated[bool, typer.Option("--accept", help="It was right.")] = False,
+    reject: Annotated[bool, typer.Option("--reject", help="It was wrong.")] = False,
+    edit: Annotated[str | None, option("TEXT", "What you made of it, or the alternative that you took.")] = None,
+    json: Json = False,
+    home: Home = None,
+) -> None:
+    """Say what became of a draft, so that later ones move that way."""
+    from byline.api import Byline
+    from byline.cli import terminal
+
+    if accept + reject + (edit is not None) != 1:
+        raise InputError("Give one of --accept, --reject and --edit TEXT.")
+    with Byline(home) as byline:
+        saved = byline.feedback(draft, edited=edit and TextReader().text(edit), rejected=reject)
+    return terminal.show_json(asdict(saved)) if json else terminal.tell(f"Noted as {saved.verdict}.")
+
+
+def tasks(
+    add: Annotated[Path | None, option("FILE", "Declare a task of your own, from TOML.")] = None,
+    remove: Annotated[str | None, option("NAME", "Remove one of your own.")] = None,
+    json: Json = False,
+    home: Home = None,
+) -> None:
+    """List what Byline can write, or add a task."""
+    from byline.api import Byline
+    from byline.cli import terminal
+    from byline.writing.inputs import flag
+
+    with Byline(home) as byline:
+        if remove:
+            byline.remove_task(remove)
+        declared = [byline.add_task(add)] if add else byline.tasks()
+    if json:
+        terminal.show_json([task.model_dump(include={"name", "summary", "takes", "needs_one_of"}) for task in declared])
+        return
+    for task in declared:
+        terminal.show(f"{task.name:<11} {task.summary}\n{'':<12}{' '.join(map(flag, task.takes))}".rstrip())

@@ -1,0 +1,94 @@
+"""The command that writes a paper's front matter, a step at a time."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from byline.cli.options import (
+    Authors,
+    BaseUrl,
+    Context,
+    Home,
+    Json,
+    ModelName,
+    References,
+    Seed,
+    TextReader,
+    option,
+    seats,
+)
+from byline.core.errors import InputError
+
+
+def paper(
+    by: Authors = None,
+    topic: Annotated[str, option("TEXT", "Start from this, in place of a suggested topic.")] = "",
+    text: Annotated[str, option("TEXT", "Notes or results.")] = "",
+    reference: References = None,
+    words: Annotated[int | None, option("N", "The most words that the abstract may have.")] = None,
+    out: Annotated[Path | None, option("FILE", "Save it here, as .md or .tex.")] = None,
+    ask: Annotated[
+        bool | None,
+        typer.Option(
+            "--ask/--yes", help="Pick or edit at each step (the default in a terminal), or run straight through."
+        ),
+    ] = None,
+    seed: Seed = 0,
+    json: Json = False,
+    home: Home = None,
+    model: ModelName = None,
+    base_url: BaseUrl = None,
+    context: Context = None,
+) -> None:
+    """Go from a topic to research questions, an abstract and a title."""
+    from byline.api import Byline
+    from byline.cli import terminal
+
+    if out and (out.exists() or out.suffix not in (".md", ".tex") or not out.parent.is_dir()):
+        raise InputError(f"--out takes a new .md or .tex file in a folder that exists, and {out} is not one.")
+    read = TextReader()
+    with (
+        terminal.Status() as status,
+        Byline(home, model=model, base_url=base_url, context=context, progress=status) as byline,
+    ):
+
+        def choose(task: str, drafts: Sequence[str]) -> str:
+            status.close()
+            terminal.tell(f"\n{task.capitalize()}", "bold")
+            for number, draft in enumerate(drafts, 1):
+                terminal.tell(f"[{number}] {draft}", "")
+            return _chosen(drafts)
+
+        matter = byline.front_matter(
+            seats(by),
+            topic=read.text(topic),
+            text=read.text(text),
+            references=read.references(reference),
+            words=words,
+            seed=seed,
+            choose=choose if (sys.stdin.isatty() if ask is None else ask) else None,
+        )
+    terminal.show_json(asdict(matter)) if json else terminal.show(matter.markdown())
+    terminal.warn(matter.notices)
+    if out:
+        try:
+            out.write_text(matter.latex() if out.suffix == ".tex" else matter.markdown(), encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"{out} cannot be written: {error.strerror}.") from error
+
+
+def _chosen(drafts: Sequence[str]) -> str:
+    while True:
+        answer: str = typer.prompt("A number, e to edit the first, or your own text", "1", err=True).strip()
+        if answer == "e":
+            import click
+
+            return click.edit(drafts[0]) or drafts[0]
+        if not answer.isdecimal():
+            return answer
+        if 1 <= int(answer) <= len(drafts):
+            return drafts[int(answer) - 1]

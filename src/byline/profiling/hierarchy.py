@@ -1,0 +1,113 @@
+"""A Gist of any length: one look at the whole history, a closer one at its themes, and a merge."""
+
+import functools
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from byline.core.draft import Usage
+from byline.core.history import History
+from byline.core.profile import FACETS, SUBJECT_FACETS, Facet, Trait, Version
+from byline.core.text import terms
+from byline.models import Model, together
+from byline.profiling.gist import Gist, gist
+from byline.profiling.habits import phrases_of
+from byline.profiling.support import evidence_for, mentions
+from byline.profiling.themes import SAMPLE_SIZE, themes
+
+_MOST_CALLS = 40
+_USUAL_INTERESTS, _MOST_INTERESTS = 10, 24
+_ITEMS_A_CALL = 12
+_NAMES_A_THEME = 0.4  # How well a subject's items must match a theme's, to stand for it.
+_RECENT_YEARS = 3
+
+
+def most_calls(items: int) -> int:
+    """1 for up to 20 items, 4 for 50, 12 for 500 and 36 for 5,000."""
+    return 1 if items <= SAMPLE_SIZE else min(_MOST_CALLS, 1 + int(math.sqrt(items) / 2))
+
+
+def distil(history: History, model: Model, facets: Sequence[Facet] = FACETS, known: Version = Version()) -> Gist:
+    """What is `known` is kept while the history bears it out. New items cost at most a call each."""
+    new = history.unseen(known.seen)
+    traits = still_supported(known.traits, history)
+    calls = min(most_calls(len(history)), len(new))
+    usage = Usage()
+    is_short = len(history) <= SAMPLE_SIZE
+    if not traits or (new and (is_short or 4 * len(new) >= len(history))):
+        whole = gist(history, model, facets, tries=1 if traits and calls == 1 else 2)
+        if whole.failure:
+            return whole
+        usage = whole.usage
+        traits = [*whole.traits, *(t for t in traits if t.facet == "interests" and not is_short)]
+    if "interests" in facets and not is_short:
+        closer = _closer_looks(history, model, new, calls - usage.calls)
+        if closer and not usage.calls and all(look.failure for look in closer):
+            return Gist((), sum((look.usage for look in closer), usage), closer[0].failure)
+        usage = sum((look.usage for look in closer), usage)
+        found = [trait for look in closer for trait in look.traits]
+        interests = _merged([trait.text for trait in (*traits, *found) if trait.facet == "interests"], history)
+        traits = [*interests, *(trait for trait in traits if trait.facet != "interests")]
+    return Gist(_dated(traits, history), usage)
+
+
+def still_supported(traits: Sequence[Trait], history: History) -> list[Trait]:
+    ids = {item.id for item in history.items}
+
+    def evidence(trait: Trait) -> tuple[str, ...]:
+        is_subject = trait.facet in SUBJECT_FACETS
+        return evidence_for(trait.text, history) if is_subject else tuple(id for id in trait.evidence if id in ids)
+
+    return [replace(trait, evidence=found) for trait in traits if (found := evidence(trait))]
+
+
+def _closer_looks(history: History, model: Model, new: Collection[int], calls: int) -> list[Gist]:
+    """The themes that have new items share the calls, and show those items first."""
+    touched = [sorted(theme, key=lambda n: n not in new) for theme in themes(history) if any(n in new for n in theme)]
+
+    def look(first: int) -> Gist:
+        in_turn = (n for row in itertools.zip_longest(*touched[first::calls]) for n in row if n is not None)
+        sample = History(history.items[position] for position in itertools.islice(in_turn, _ITEMS_A_CALL))
+        return gist(sample, model, ("interests",), tries=1)
+
+    return list(together(model, look, range(min(calls, len(touched)))))
+
+
+def _merged(subjects: Sequence[str], history: History) -> list[Trait]:
+    """Each theme gets the subject that fits it best or, if the model named none, a phrase that its items repeat."""
+    about = functools.cache(lambda subject: set(mentions(subject, history)))
+
+    def fits(options: Sequence[str], theme: set[int]) -> dict[str, float]:
+        return {subject: 2 * len(about(subject) & theme) / (len(about(subject)) + len(theme)) for subject in options}
+
+    chosen: dict[str, float] = defaultdict(float)
+    for theme in map(set, themes(history)):
+        fit = fits(subjects, theme)
+        if max(fit.values(), default=0) < _NAMES_A_THEME:
+            fit |= fits(phrases_of([history.items[position] for position in sorted(theme)]), theme)
+        if any(fit.values()):
+            best = max(fit, key=fit.__getitem__)
+            chosen[best] += fit[best] * math.log(1 + len(theme))
+    # The model's other subjects, which may span several themes, fill what room there is in a short list.
+    others = sorted((s for s in dict.fromkeys(subjects) if s not in chosen), key=lambda s: -len(about(s)))
+    traits: dict[frozenset[str], Trait] = {}
+    for subject in (*sorted(chosen, key=chosen.__getitem__, reverse=True), *others):
+        has_room = len(traits) < (_MOST_INTERESTS if subject in chosen else _USUAL_INTERESTS)
+        if has_room and (evidence := evidence_for(subject, history)):
+            traits.setdefault(frozenset(terms(subject)), Trait("interests", subject, evidence))
+    return list(traits.values())
+
+
+def _dated(traits: Sequence[Trait], history: History) -> tuple[Trait, ...]:
+    """An interest is former if none of its items is from the history's last three years. Current ones come first."""
+    years = {item.id: int(item.date[:4]) for item in history.items if item.date}
+    latest = max(years.values(), default=0)
+
+    def is_former(trait: Trait) -> bool:
+        return (
+            trait.facet == "interests" and max(years.get(id, latest) for id in trait.evidence) <= latest - _RECENT_YEARS
+        )
+
+    return tuple(sorted((replace(trait, former=is_former(trait)) for trait in traits), key=lambda trait: trait.former))

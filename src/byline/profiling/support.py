@@ -1,0 +1,39 @@
+"""Which items of a history bear a subject out."""
+
+import itertools
+from collections import Counter
+
+from byline.core.history import History
+from byline.core.text import sentences, terms
+
+_MOST_EVIDENCE = 20
+
+
+def mentions(subject: str, history: History) -> list[int]:
+    """The positions of the items that have its terms anywhere in their own writing."""
+    wanted = frozenset(terms(subject))
+    counts = Counter(n for term in wanted for n in history.postings.get(term, ()) if term in history.terms[n])
+    return sorted(position for position, count in counts.items() if count >= _needed(wanted))
+
+
+def evidence_for(subject: str, history: History) -> tuple[str, ...]:
+    """Items where one sentence is about it. Those that have it in the title come first, and then the newest."""
+    newest_first = (history.items[position] for position in reversed(mentions(subject, history)))
+    best_first = sorted(newest_first, key=lambda item: not is_about(item.title, subject))
+    about = (item.id for item in best_first if any(is_about(line, subject) for line in sentences(item.writing)))
+    return tuple(itertools.islice(about, _MOST_EVIDENCE))
+
+
+def is_about(text: str, subject: str) -> bool:
+    wanted = frozenset(terms(subject))
+    return bool(wanted) and len(wanted.intersection(terms(text))) >= _needed(wanted)
+
+
+def by_year(subject: str, history: History) -> dict[int, int]:
+    dates = (history.items[position].date for position in mentions(subject, history))
+    return dict(Counter(int(date[:4]) for date in dates if date))
+
+
+def _needed(subject: frozenset[str]) -> float:
+    """All of a short subject's terms, or most of a long one's."""
+    return len(subject) if len(subject) <= 3 else 0.75 * len(subject)

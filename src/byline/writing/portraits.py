@@ -1,0 +1,21 @@
+"""A profile in words: for a person to read, or for any assistant to follow."""
+
+from byline.core.profile import FACETS, Profile, Trait
+from byline.profiling import describe_habits
+from byline.writing.front_matter import as_markdown
+
+
+def sections(profile: Profile) -> dict[str, list[Trait]]:
+    """The traits under their headings, of those that have any."""
+    found = {facet.capitalize(): [t for t in profile.traits if t.facet == facet and not t.former] for facet in FACETS}
+    interests = {"Interests": found.pop("Interests"), "Former interests": [t for t in profile.traits if t.former]}
+    return {heading: traits for heading, traits in (interests | found).items() if traits}
+
+
+def markdown(name: str, profile: Profile) -> str:
+    lists = {heading: [trait.text for trait in traits] for heading, traits in sections(profile).items()}
+    lists["Habits"] = [f"{habit.capitalize()}: {said}" for habit, said in describe_habits(profile.habits).items()]
+    parts = (
+        f"## {heading}\n\n" + "\n".join(f"- {as_markdown(x)}" for x in entries) for heading, entries in lists.items()
+    )
+    return "\n\n".join([f"# {as_markdown(name)}", *parts])
