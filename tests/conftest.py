@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 from loopback import Loopback
 from sample import GROUP
+from serving import serving
 
 from byline import Byline
 
@@ -53,6 +54,16 @@ def byline(server):
 def group(byline):
     byline.add(GROUP)
     return byline
+
+
+@pytest.fixture
+def web(server, monkeypatch):
+    """A client of `byline serve`, whose model and scholarly services are all the loopback server."""
+    monkeypatch.setenv("BYLINE_API_KEY", "upstream-secret")
+    for name in ("openalex", "s2", "arxiv"):
+        monkeypatch.setenv(f"BYLINE_{name.upper()}_URL", f"{server.url}/{name}")
+    with serving() as client:
+        yield client
 
 
 @pytest.fixture

@@ -21,7 +21,16 @@ _SERVICES = {
     "s2": "https://api.semanticscholar.org/graph/v1",
     "arxiv": "https://export.arxiv.org/api/query",
 }
-_NAMES = ("home", "cache", *_OF_A_MODEL, "timeout", "openalex_key", "s2_key", *(f"{name}_url" for name in _SERVICES))
+_NAMES = (
+    "home",
+    "cache",
+    *_OF_A_MODEL,
+    "timeout",
+    "token",
+    "openalex_key",
+    "s2_key",
+    *(f"{name}_url" for name in _SERVICES),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +54,12 @@ class Settings:
     api_key: str | None = field(default=None, repr=False)
     context: int | None = None
     timeout: float = 300.0
+    token: str | None = field(default=None, repr=False)
+
+    @property
+    def openai_url(self) -> str | None:
+        """Where the server speaks OpenAI's protocol. Ollama's own API is at its root, and that one under /v1."""
+        return self.base_url and (self.base_url if urlsplit(self.base_url).path else f"{self.base_url}/v1")
 
 
 def load_settings(**given: object) -> Settings:
@@ -89,6 +104,7 @@ def _resolved(layers: list[dict[str, Any]]) -> Settings:
         base_url=base_url,
         api_key=_model_key(base_url, layers) if base_url else None,
         context=int(_number("context", values["context"], MIN_CONTEXT)) if "context" in values else None,
+        token=str(values["token"]) if "token" in values else None,
         timeout=_number("timeout", values.get("timeout", 300), 0.1),
     )
 

@@ -1,4 +1,4 @@
-"""Personalising other people's chats. No model is loaded or called."""
+"""Personalising other people's chats."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -8,8 +8,12 @@ from typing import Any
 from byline import profiling, writing
 from byline.api.papers import Papers
 from byline.api.teams import By, profiled, seats_of, team_of
+from byline.core.draft import Message
 from byline.core.errors import StaleProfileWarning
 from byline.core.team import Member
+from byline.models import OnText, Reply, Request
+
+_LONGEST_ANSWER = 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +27,7 @@ class Personalized:
 
 class Chats(Papers):
     def personalize(self, messages: Sequence[Mapping[str, Any]], by: By | None, max_tokens: int = 400) -> list[Any]:
-        """Chat messages for any client, longer by at most `max_tokens`.
+        """Chat messages for any client, longer by at most `max_tokens`. No model is loaded or called.
 
         `by` takes exact ids, never names. Those that the library does not know are passed over.
         """
@@ -53,6 +57,24 @@ class Chats(Papers):
             if m.profile and m.profile.stale
         )
         return writing.brief(team, about, max_tokens) + stale
+
+    def complete(
+        self,
+        messages: Sequence[Message],
+        *,
+        max_tokens: int | None = None,
+        temperature: float = 0.7,
+        samples: int = 1,
+        seed: int = 0,
+        on_text: OnText | None = None,
+    ) -> Reply:
+        """The model's own answer to a chat, unchecked, and as long as the window has room for."""
+        model = self._model()
+        room = max(model.window - model.count(messages), 1)
+        request = Request(
+            messages, min(max_tokens or _LONGEST_ANSWER, room), samples=samples, temperature=temperature, seed=seed
+        )
+        return model.complete(request, on_text)
 
     def _as_stored(self, team: Sequence[Member]) -> list[Member]:
         return profiled(team, [profiling.as_stored(member, self._library()) for member in team])

@@ -7,7 +7,7 @@ from typing import TextIO
 
 from byline.api.resources import Resources
 from byline.api.teams import Who, id_of
-from byline.core.errors import InputError, ServiceError
+from byline.core.errors import InputError, ServiceError, UnknownPersonError
 from byline.core.files import replacing
 from byline.core.item import Item
 from byline.core.person import Candidate, Person
@@ -76,6 +76,13 @@ class Histories(Resources):
     def person(self, who: Who) -> Person:
         """By id, or by any spelling of a name that fits one person only."""
         return self._library().find(id_of(who))
+
+    def id_for(self, typed: str) -> str:
+        """The id to add under. A full name means its bearer, if the library has one. A single word is always an id."""
+        try:
+            return self.person(typed).id if " " in typed else typed
+        except UnknownPersonError:
+            return typed
 
     def history(self, who: Who, search: str = "") -> list[Item]:
         """Oldest first or, with `search`, only the items that match it, the best first."""

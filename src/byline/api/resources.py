@@ -5,7 +5,7 @@ from typing import Self
 from byline.core.lazy import Lazy
 from byline.core.progress import Progress, relayed, silent
 from byline.library import Library
-from byline.models import Model, open_embedder, open_model
+from byline.models import Model, Request, open_embedder, open_model
 from byline.settings import load_settings, settings_for
 from byline.sources import FilePath
 
@@ -22,13 +22,14 @@ class Resources:
         context: int | None = None,
         timeout: float | None = None,
         progress: Progress = silent,
+        isolated: bool = False,
     ) -> None:
         self.settings = load_settings(
             home=home, cache=cache, model=model, base_url=base_url, api_key=api_key, context=context, timeout=timeout
         )
         self._progress = relayed(progress)
         self._library = Lazy(lambda: Library(self.settings.home / "library.sqlite"))
-        self._model: Lazy[Model] = Lazy(lambda: open_model(self.settings, self._progress))
+        self._model: Lazy[Model] = Lazy(lambda: open_model(self.settings, self._progress, isolated))
         self._embedder = Lazy(lambda: open_embedder(settings_for("embedder", self.settings)))
 
     def __enter__(self) -> Self:
@@ -36,6 +37,11 @@ class Resources:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def warm(self) -> None:
+        """Load the embedded model now, so that the first draft does not wait for it."""
+        if not self.settings.base_url:
+            self._model().complete(Request([{"role": "user", "content": "Hello"}], 1))
 
     def close(self) -> None:
         self._model.close()

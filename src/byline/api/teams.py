@@ -30,6 +30,11 @@ def id_of(who: Who) -> str:
     return who.id if isinstance(who, Person) else str(who)
 
 
+def typed_seats(by: Sequence[str] | None) -> list[tuple[str, str]]:
+    """From PERSON or PERSON:ROLE."""
+    return [(person.strip(), role) for person, _, role in (seat.partition(":") for seat in by or ())]
+
+
 def seats_of(by: By | None) -> list[Seat]:
     entries = [] if by is None else by if isinstance(by, Iterable) and not isinstance(by, str) else [by]
     pairs = (entry if isinstance(entry, tuple | list) else (entry, "") for entry in entries)

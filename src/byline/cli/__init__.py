@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from byline.cli import adding, bench, drafts, paper, people, profiles, write
+from byline.cli import adding, bench, drafts, paper, people, profiles, serving, write
 from byline.core.errors import BylineError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 for command in (
     *(adding.add, adding.find, people.history, profiles.profile, profiles.forget, profiles.export),
     *(write.write, paper.paper, drafts.drafts, drafts.feedback, drafts.tasks),
+    *(serving.serve, serving.mcp),
     *(bench.bench, bench.score, bench.download, adding.collect),
 ):
     app.command()(command)

@@ -4,17 +4,14 @@ import re
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from byline.cli.options import Home, Json, option
-from byline.core.errors import InputError, UnknownPersonError
+from byline.core.errors import InputError
 from byline.core.text import counted
 from byline.core.upload import Upload
-
-if TYPE_CHECKING:
-    from byline.api import Byline
 
 _SKIPPED_SHOWN = 20
 
@@ -48,7 +45,7 @@ def add(
     with terminal.Status() as status, Byline(home, progress=status) as byline:
         report = byline.add(
             files,
-            person and _owner(byline, person),
+            person and byline.id_for(person),
             only=only,
             format=format,
             columns=_pairs(columns or []),
@@ -71,14 +68,6 @@ def _pairs(given: list[str]) -> dict[str, str]:
     if stray := [pair for pair in pairs if "=" not in pair]:
         raise InputError(f"--map takes FIELD=COLUMN, as in text=Comment, and not {stray[0]!r}.")
     return {field.strip(): column.strip() for field, _, column in (pair.partition("=") for pair in pairs)}
-
-
-def _owner(byline: "Byline", typed: str) -> str:
-    """A full name means its bearer, if the library has one. A single word is always an id."""
-    try:
-        return byline.person(typed).id if " " in typed else typed
-    except UnknownPersonError:
-        return typed
 
 
 def find(

@@ -32,10 +32,6 @@ References = Annotated[
 Seed = Annotated[int, typer.Option("--seed", metavar="N", min=0, max=2**30, help="Another seed gives other drafts.")]
 
 
-def seats(by: list[str] | None) -> list[tuple[str, str]]:
-    return [(person.strip(), role) for person, _, role in (seat.partition(":") for seat in by or ())]
-
-
 def option(metavar: str, help: str) -> Any:
     return typer.Option(metavar=metavar, help=help, show_default=False)
 

@@ -19,7 +19,6 @@ from byline.cli.options import (
     Seed,
     TextReader,
     option,
-    seats,
 )
 from byline.core.errors import InputError
 
@@ -46,6 +45,7 @@ def paper(
 ) -> None:
     """Go from a topic to research questions, an abstract and a title."""
     from byline.api import Byline
+    from byline.api.teams import typed_seats
     from byline.cli import terminal
 
     if out and (out.exists() or out.suffix not in (".md", ".tex") or not out.parent.is_dir()):
@@ -64,7 +64,7 @@ def paper(
             return _chosen(drafts)
 
         matter = byline.front_matter(
-            seats(by),
+            typed_seats(by),
             topic=read.text(topic),
             text=read.text(text),
             references=read.references(reference),

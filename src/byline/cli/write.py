@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from byline.cli.options import Authors, BaseUrl, Context, Home, Json, ModelName, References, Seed, TextReader, seats
+from byline.cli.options import Authors, BaseUrl, Context, Home, Json, ModelName, References, Seed, TextReader
 from byline.core.draft import Draft
 from byline.core.text import counted, excerpt
 
@@ -49,6 +49,7 @@ def write(
     Any TEXT may be @file, or - for standard input.
     """
     from byline.api import Byline
+    from byline.api.teams import typed_seats
     from byline.cli import terminal
 
     read = TextReader()
@@ -62,7 +63,7 @@ def write(
         "instruction": read.text(instruction),
         "words": words,
     }
-    team = seats(by)
+    team = typed_seats(by)
     with (
         terminal.Status() as status,
         Byline(home, model=model, base_url=base_url, context=context, progress=status) as byline,

@@ -4,6 +4,7 @@ import contextlib
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
+from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from byline.core.errors import CancelledError
@@ -33,6 +34,14 @@ def watching(progress: Progress, cancelled: threading.Event) -> Iterator[None]:
 def stop_if_cancelled() -> None:
     if (watcher := _watcher.get()) and watcher[1].is_set():
         raise CancelledError("It was cancelled.")
+
+
+def next_in(queue: SimpleQueue[Thing]) -> Thing:
+    """Wait for it, unless the work is cancelled first."""
+    while True:
+        stop_if_cancelled()
+        with contextlib.suppress(Empty):
+            return queue.get(timeout=0.1)
 
 
 def relayed(otherwise: Progress) -> Progress:

@@ -10,7 +10,7 @@ DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 
 
-def open_model(settings: Settings, progress: Progress = silent) -> Model:
+def open_model(settings: Settings, progress: Progress = silent, isolated: bool = False) -> Model:
     """The server, if one is named, and otherwise the embedded engine. Neither stands in for the other."""
     if settings.base_url:
         from byline.models.server import ServerModel
@@ -18,8 +18,11 @@ def open_model(settings: Settings, progress: Progress = silent) -> Model:
         return ServerModel(settings)
 
     from byline.models.embedded import EmbeddedModel
+    from byline.models.isolated import IsolatedModel
 
-    return EmbeddedModel(settings.model or DEFAULT_MODEL, settings.cache, settings.context, progress)
+    return (IsolatedModel if isolated else EmbeddedModel)(
+        settings.model or DEFAULT_MODEL, settings.cache, settings.context, progress
+    )
 
 
 def open_embedder(settings: Settings) -> Embedder:

@@ -54,7 +54,7 @@ class EmbeddedModel:
             )
         tokens: dict[int, list[int]] = defaultdict(list)
         choices: dict[int, Choice] = {}
-        for step in self._started().submit(prompt, _config(request)):
+        for step in self._started().submit(prompt, self._config(request)):
             for number, output in step.items():
                 if number not in choices or choices[number].cut_off:
                     tokens[number] += output.generated_ids
@@ -95,6 +95,14 @@ class EmbeddedModel:
         text = str(self._tokenizer.decode(tokens)) if tokens else ""
         end = text.find(request.stop, len(text) - len(text.lstrip())) if request.stop else -1
         return Choice(request.opening + (text if end < 0 else text[:end]), cut_off=end < 0 and not has_ended)
+
+    def _config(self, request: Request) -> genai.GenerationConfig:
+        config = _config(request)
+        if request.samples > 1 and request.stop == "\n":
+            # A sample that has its line need not go on while the others finish theirs.
+            config.stop_token_ids = {int(self._tokenizer.encode("\n", add_special_tokens=False).input_ids.data[0, -1])}
+            config.min_new_tokens = 1
+        return config
 
     def _unreadable(self) -> ModelError:
         return ModelError(

@@ -9,6 +9,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from byline.core.errors import ModelError
+from byline.core.progress import next_in
 from byline.models.runtime import genai
 
 _TOKENS_A_STEP = 256  # A step holds the interpreter, so this bounds how long a cancellation waits.
@@ -25,7 +26,7 @@ class Job:
 
     def __iter__(self) -> Iterator[dict[int, Any]]:
         try:
-            while (step := self.steps.get()) is not None:
+            while (step := next_in(self.steps)) is not None:
                 if isinstance(step, ModelError):
                     raise step
                 yield step

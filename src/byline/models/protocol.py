@@ -1,5 +1,6 @@
 """What the rest of Byline may ask of a model."""
 
+import contextvars
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -80,8 +81,9 @@ Result = TypeVar("Result")
 
 def together(model: Model, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
     """Do jobs that call the model side by side, so that it can batch them. Results come in order."""
+    context = contextvars.copy_context()  # Whoever watches this work watches the jobs too.
     pool = ThreadPoolExecutor(model.concurrency)
     try:
-        yield from pool.map(work, jobs)
+        yield from pool.map(lambda job: context.copy().run(work, job), jobs)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)

@@ -9,6 +9,7 @@ from typing import Any
 
 from byline.core.draft import Message, Usage
 from byline.core.errors import ModelError, PromptTooLongError
+from byline.core.progress import stop_if_cancelled
 from byline.models.connection import Connection, RefusedError, rows_in
 from byline.models.noise import without_thoughts
 from byline.models.protocol import Choice, OnText, Reply, Request, together
@@ -86,6 +87,7 @@ class ServerModel:
         """Each new attempt follows something learnt about the server, so there can be only a few."""
         spent = Usage()
         while True:
+            stop_if_cancelled()
             body = self._body(request, streamed=on_text is not None)
             allowed_for_thought = self._thinks
             try:
@@ -130,6 +132,7 @@ class ServerModel:
         text, finish_reason, usage = "", None, None
         with contextlib.closing(self._server.stream("/chat/completions", body)) as events:
             for event in events:
+                stop_if_cancelled()
                 for choice in rows_in(event, "choices"):
                     finish_reason = choice.get("finish_reason") or finish_reason
                     text += (choice.get("delta") or {}).get("content") or ""

@@ -10,7 +10,7 @@ from dataclasses import replace
 from byline.core.draft import Usage
 from byline.core.history import History
 from byline.core.profile import FACETS, SUBJECT_FACETS, Facet, Trait, Version
-from byline.core.text import terms
+from byline.core.text import length, terms
 from byline.models import Model, together
 from byline.profiling.gist import Gist, gist
 from byline.profiling.habits import phrases_of
@@ -69,7 +69,9 @@ def _closer_looks(history: History, model: Model, new: Collection[int], calls: i
 
     def look(first: int) -> Gist:
         in_turn = (n for row in itertools.zip_longest(*touched[first::calls]) for n in row if n is not None)
-        sample = History(history.items[position] for position in itertools.islice(in_turn, _ITEMS_A_CALL))
+        items = (history.items[position] for position in itertools.islice(in_turn, _ITEMS_A_CALL))
+        # A title says what a piece is about, for a third of the tokens.
+        sample = History(replace(item, text="") if length(item.title) > 3 else item for item in items)
         return gist(sample, model, ("interests",), tries=1)
 
     return list(together(model, look, range(min(calls, len(touched)))))

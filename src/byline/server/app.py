@@ -1,0 +1,78 @@
+"""One application with the workspace, the API and the proxy, and the process that serves it."""
+
+import contextlib
+import socket
+import threading
+from collections.abc import AsyncIterator, Callable
+from importlib.metadata import version
+
+import uvicorn
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from byline.api import Byline
+from byline.core.errors import BylineError, InputError
+from byline.server import errors, pages, proxy
+from byline.server.guard import Guard
+from byline.server.routes import drafts, library, profiles
+from byline.server.work import Workshop
+from byline.settings import is_loopback
+
+_SHORTEST_TOKEN = 8
+
+
+def create_app(byline: Byline, token: str | None = None) -> FastAPI:
+    """With no token, it answers only to this machine's own names."""
+
+    @contextlib.asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with proxy.upstream_client(byline.settings) as app.state.upstream:
+            yield
+
+    app = FastAPI(
+        title="Byline",
+        version=version("byline"),
+        lifespan=lifespan,
+        docs_url=None,  # FastAPI's own pages load scripts from another site.
+        redoc_url=None,
+        redirect_slashes=False,
+        responses={"default": {"model": errors.Failure, "description": "Any error"}},
+    )
+    app.state.byline, app.state.workshop, app.state.token = byline, Workshop(), token
+    for router in (profiles.router, library.router, drafts.router):
+        app.include_router(router, prefix="/api")
+    app.include_router(proxy.router, prefix="/v1")
+    app.include_router(pages.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
+    errors.install(app, pages.failure)
+    app.add_middleware(Guard, token=token)
+    return app
+
+
+def serve(byline: Byline, host: str, port: int, token: str | None, on_ready: Callable[[str], None]) -> None:
+    if not (token or is_loopback(host)):
+        raise InputError(f"Others can reach {host}, so it needs a token. Set BYLINE_TOKEN to a long secret.")
+    if token and len(token) < _SHORTEST_TOKEN:
+        raise InputError(f"A token has at least {_SHORTEST_TOKEN} characters.")
+    byline.people(limit=1)  # A library that cannot be used is reported now, and not on every page.
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
+        )
+    except (OSError, OverflowError) as error:
+        raise InputError(f"Cannot listen on {host}, port {port}: {error}. Try another --port.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    threading.Thread(target=_warm, args=(byline,), daemon=True).start()
+    shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    on_ready(f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}")
+    # An access log would hold people's names and searches.
+    config = uvicorn.Config(
+        create_app(byline, token), log_level="warning", access_log=False, timeout_graceful_shutdown=2
+    )
+    with contextlib.suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def _warm(byline: Byline) -> None:
+    with contextlib.suppress(BylineError):  # The first request that needs the model says what is wrong.
+        byline.warm()

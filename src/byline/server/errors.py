@@ -1,0 +1,69 @@
+"""One shape for every error, which OpenAI's clients also understand."""
+
+import json
+from collections.abc import Callable
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from byline.core.errors import (
+    BylineError,
+    CancelledError,
+    InputError,
+    LibraryError,
+    NotFoundError,
+    PromptTooLongError,
+    ServiceError,
+)
+
+_KINDS: dict[type[Exception], tuple[int, str]] = {
+    NotFoundError: (404, "not_found"),
+    PromptTooLongError: (400, "context_length_exceeded"),
+    InputError: (400, "invalid_request"),
+    CancelledError: (499, "cancelled"),
+    LibraryError: (503, "library_error"),
+    ServiceError: (502, "service_error"),
+    BylineError: (502, "model_error"),
+}
+_BY_STATUS = {401: "unauthorized", 403: "forbidden", 404: "not_found", 413: "too_large", 503: "busy"}
+
+
+class Cause(BaseModel):
+    type: str
+    message: str
+
+
+class Failure(BaseModel):
+    error: Cause
+
+
+def described(error: BaseException) -> tuple[int, dict[str, str]]:
+    if isinstance(error, HTTPException):
+        status, kind, message = error.status_code, _BY_STATUS.get(error.status_code, "invalid_request"), error.detail
+    elif isinstance(error, RequestValidationError):
+        problem = error.errors()[0]
+        status, kind, message = 422, "invalid_request", f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}."
+    elif isinstance(error, BylineError):
+        status, kind = next(kind for known, kind in _KINDS.items() if isinstance(error, known))
+        message = str(error)
+    else:
+        status, kind, message = 500, "internal_error", "Something went wrong in Byline. Its log has the details."
+    return status, {"type": kind, "message": message}
+
+
+def response(error: Exception) -> Response:
+    status, cause = described(error)
+    return Response(json.dumps({"error": cause}), status, getattr(error, "headers", None), "application/json")
+
+
+def install(app: FastAPI, as_page: Callable[[Request, int, str], Response]) -> None:
+    async def handle(request: Request, error: Exception) -> Response:
+        if request.url.path.startswith(("/api/", "/v1/")):
+            return response(error)
+        status, cause = described(error)
+        return as_page(request, status, cause["message"])
+
+    for kind in (BylineError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, handle)

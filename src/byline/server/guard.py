@@ -1,0 +1,101 @@
+"""Who may ask, from where, and how much."""
+
+import hashlib
+import hmac
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from byline.server import errors
+from byline.settings import is_loopback
+
+MAX_BODY_BYTES = 16_000_000
+MAX_UPLOAD_BYTES = 200_000_000
+COOKIE = "byline"
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self._app, self._token = app, token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        request = Request(scope)
+        limit = MAX_UPLOAD_BYTES if scope["path"] == "/api/uploads" else MAX_BODY_BYTES
+        received = 0
+
+        async def counted() -> Message:
+            nonlocal received
+            message = await receive()
+            if (received := received + len(message.get("body", b""))) > limit:
+                raise _too_large(limit)
+            return message
+
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        app = self._app
+        if refusal := self._refusal(request, limit):
+            wants_a_page = refusal.status_code == 401 and "text/html" in request.headers.get("accept", "")
+            app = RedirectResponse("/login", 303) if wants_a_page else errors.response(refusal)
+        return await app(scope, counted, with_headers)
+
+    def _refusal(self, request: Request, limit: int) -> HTTPException | None:
+        headers, path = request.headers, request.scope["path"]
+        host = headers.get("host", "")
+        # A site whose name has been pointed at this machine would pass for the workspace itself.
+        if not (self._token or is_loopback(_parts(f"//{host}")[0])):
+            return HTTPException(403, "This server answers only to localhost. For other names, give it a token.")
+        source = headers.get("origin") or headers.get("referer")
+        is_foreign = (source and _parts(source)[1] != host) or headers.get("sec-fetch-site") in (
+            "cross-site",
+            "same-site",
+        )
+        is_a_link = request.method == "GET" and "origin" not in headers and not path.startswith(("/api/", "/v1/"))
+        if is_foreign and not is_a_link:
+            return HTTPException(403, "Requests from other sites are refused.")
+        if self._token and not (path == "/login" or path.startswith("/static/") or _is_signed_in(request, self._token)):
+            return HTTPException(
+                401, "Send the server's token as Authorization: Bearer.", {"WWW-Authenticate": "Bearer"}
+            )
+        return _too_large(limit) if int(headers.get("content-length") or 0) > limit else None
+
+
+def cookie_for(token: str) -> str:
+    """A browser keeps this, and never the token."""
+    return hmac.new(token.encode(errors="replace"), b"workspace", hashlib.sha256).hexdigest()
+
+
+def is_token(given: str, token: str) -> bool:
+    return hmac.compare_digest(cookie_for(given), cookie_for(token))
+
+
+def _is_signed_in(request: Request, token: str) -> bool:
+    scheme, _, given = request.headers.get("authorization", "").partition(" ")
+    has_token = scheme.lower() == "bearer" and is_token(given.strip(), token)
+    return has_token or is_token(request.cookies.get(COOKIE, ""), cookie_for(token))
+
+
+def _parts(url: str) -> tuple[str | None, str]:
+    """The host's name, and that with its port."""
+    try:
+        return urlsplit(url).hostname, urlsplit(url).netloc
+    except ValueError:
+        return None, ""
+
+
+def _too_large(limit: int) -> HTTPException:
+    return HTTPException(413, f"The request is larger than the limit of {limit:,} bytes.")

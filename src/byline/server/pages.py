@@ -1,0 +1,117 @@
+"""The workspace's pages. They only show: whatever changes something goes through the API."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from fastapi import APIRouter, Form, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from byline.core.profile import FACETS
+from byline.core.text import counted, excerpt
+from byline.profiling import describe_habits
+from byline.server import guard
+from byline.server.routes import Offset, Search
+from byline.server.work import Caller
+from byline.writing.portraits import sections
+
+router = APIRouter()
+
+_PAGE = 30
+_YEARS_CHARTED = 20
+_templates = Environment(
+    loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+)
+_templates.filters |= {"counted": counted, "excerpt": excerpt, "segment": lambda id: quote(id, safe="")}
+_templates.globals |= {"page_size": _PAGE}
+
+
+def _page(name: str, status: int = 200, **values: Any) -> Response:
+    return HTMLResponse(_templates.get_template(f"{name}.html").render(values).encode(errors="replace"), status)
+
+
+def failure(request: Request, status: int, message: str) -> Response:
+    return _page("failure", status, message=message, is_missing=status == 404)
+
+
+@router.get("/")
+def people(call: Caller, search: Search = "", offset: Offset = 0) -> Response:
+    return _page(
+        "people", people=call.byline.people(search, limit=_PAGE + 1, offset=offset), search=search, offset=offset
+    )
+
+
+@router.get("/people/{id:path}")
+def person(call: Caller, id: str, search: Search = "", offset: Offset = 0) -> Response:
+    byline = call.byline
+    person = byline.person(id)
+    profile, history = byline.profile(person, build=False), byline.history(person)
+    return _page(
+        "person",
+        person=person,
+        profile=profile,
+        sections=sections(profile),
+        habits=describe_habits(profile.habits),
+        facets=FACETS,
+        by_id={item.id: item for item in history},
+        chart=_chart(byline.timeline(person)),
+        versions=byline.versions(person),
+        items=(byline.history(person, search) if search.strip() else history[::-1])[offset : offset + _PAGE + 1],
+        search=search,
+        offset=offset,
+    )
+
+
+def _chart(timeline: Mapping[str, Mapping[int, int]]) -> dict[str, Any] | None:
+    """A row for each interest, and in it a dot for each year, whose area is its count."""
+    counts = [(year, count) for by_year in timeline.values() for year, count in by_year.items()]
+    if not counts:
+        return None
+    last, most = max(counts)[0], max(count for _, count in counts)
+    years = range(max(min(counts)[0], last - _YEARS_CHARTED + 1), last + 1)
+    rows = {
+        subject: [(by_year.get(year, 0), round(11 * math.sqrt(by_year.get(year, 0) / most), 1)) for year in years]
+        for subject, by_year in timeline.items()
+        if by_year
+    }
+    return {"years": years, "rows": rows}
+
+
+@router.get("/write")
+def write(call: Caller, task: str = "") -> Response:
+    return _page("write", tasks=call.byline.tasks(), task=call.byline.task(task) if task else None)
+
+
+@router.get("/drafts")
+def drafts(call: Caller, offset: Offset = 0) -> Response:
+    kept = call.byline.drafts(limit=_PAGE + 1, offset=offset)
+    names = {id: call.byline.person(id).name for draft in kept for id, _ in draft.by}
+    return _page("drafts", drafts=kept, names=names, offset=offset)
+
+
+@router.get("/drafts/{id}")
+def draft(call: Caller, id: str) -> Response:
+    kept = call.byline.draft(id)
+    return _page("draft", draft=kept, authors=[call.byline.person(id) for id, _ in kept.by])
+
+
+@router.get("/docs")
+def api(request: Request) -> Response:
+    return _page("api", schema=request.app.openapi())
+
+
+@router.get("/login")
+def login_form() -> Response:
+    return _page("login", is_wrong=False)
+
+
+@router.post("/login")
+def login(request: Request, token: Annotated[str, Form()]) -> Response:
+    if not (request.app.state.token and guard.is_token(token, request.app.state.token)):
+        return _page("login", 401, is_wrong=True)
+    response = RedirectResponse("/", 303)
+    is_secure = request.url.scheme == "https"
+    response.set_cookie(guard.COOKIE, guard.cookie_for(token), httponly=True, samesite="strict", secure=is_secure)
+    return response

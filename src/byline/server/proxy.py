@@ -1,0 +1,147 @@
+"""An OpenAI-compatible endpoint that personalises a chat for the upstream server or the embedded model."""
+
+import contextlib
+import json
+from collections.abc import AsyncIterator
+from typing import Any
+from urllib.parse import unquote
+
+import httpx2
+from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse, StreamingResponse
+from starlette.concurrency import run_in_threadpool
+
+from byline.core.errors import InputError, ModelError
+from byline.models import DEFAULT_MODEL
+from byline.server import embedded_chat
+from byline.server.work import Call, Caller
+from byline.settings import Settings, is_loopback
+
+router = APIRouter(tags=["Proxy"])
+
+TEAM_HEADER, OUTCOME_HEADER = "X-Byline-Team", "X-Byline-Personalized"
+_PASSED_BACK = ("content-type", "retry-after", "x-request-id", "x-ratelimit-", "x-should-retry", "openai-processing")
+_ANY_CHAT = {
+    "requestBody": {
+        "required": True,
+        "content": {
+            "application/json": {
+                "schema": {
+                    "type": "object",
+                    "properties": {
+                        "user": {"type": "string"},
+                        "messages": {"type": "array", "items": {"type": "object"}},
+                    },
+                }
+            }
+        },
+    }
+}
+
+
+def upstream_client(settings: Settings) -> httpx2.AsyncClient:
+    """The upstream server gets its own key, and never the client's."""
+    url = httpx2.URL(settings.openai_url or "http://localhost").copy_with(userinfo=b"")
+    return httpx2.AsyncClient(
+        base_url=url,
+        headers={"User-Agent": "byline"}
+        | ({"Authorization": f"Bearer {settings.api_key}"} if settings.api_key else {}),
+        timeout=httpx2.Timeout(settings.timeout, connect=5),
+        limits=httpx2.Limits(max_connections=None),
+        trust_env=not is_loopback(url.host),
+    )
+
+
+@router.get("/models")
+async def list_models(call: Caller) -> Response:
+    """The upstream server's list, or the embedded model."""
+    if call.byline.settings.base_url:
+        return await _forwarded(call, "GET", "models", None)
+    model = {"id": call.byline.settings.model or DEFAULT_MODEL, "object": "model", "created": 0, "owned_by": "byline"}
+    return JSONResponse({"object": "list", "data": [model]})
+
+
+@router.post("/chat/completions", openapi_extra=_ANY_CHAT)
+async def complete_chat(call: Caller) -> Response:
+    """Personalised for the exact id in `user`, or for the header X-Byline-Team: `id:role, id`."""
+    content = await call.request.body()
+    try:
+        body = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError("The body is not JSON.") from error
+    if not isinstance(body, dict):
+        raise InputError("The body is not a JSON object.")
+    outcome = "false; reason=no-user"
+    if seats := _seats(call, body):
+        outcome = "false; reason=bad-messages"
+        if _is_chat(body.get("messages")):
+            result = await run_in_threadpool(call.byline.personalized, body["messages"], seats)
+            outcome = "false; reason=unknown-user"
+            if result.messages != body["messages"]:
+                body["messages"] = result.messages
+                content = json.dumps(body).encode()
+                outcome = "true" + "; partial" * (len(result.people) < len(seats)) + "; stale" * bool(result.stale)
+    if call.byline.settings.base_url:
+        response = await _forwarded(call, "POST", "chat/completions", content)
+    else:
+        response = await embedded_chat.answer(call, body)
+    response.headers[OUTCOME_HEADER] = outcome
+    return response
+
+
+def _seats(call: Call, body: dict[str, Any]) -> list[tuple[str, str]]:
+    if team := call.request.headers.get(TEAM_HEADER):
+        seats = (seat.strip().partition(":") for seat in team.split(",") if seat.strip())
+        return [(unquote(id), unquote(role)) for id, _, role in seats]
+    return [(body["user"], "")] if isinstance(body.get("user"), str) and body["user"] else []
+
+
+def _is_chat(messages: object) -> bool:
+    """Anything else is for whoever answers to refuse, in their own words."""
+    return isinstance(messages, list) and all(
+        isinstance(m, dict) and "role" in m and isinstance(m.get("content"), str | list | None) for m in messages
+    )
+
+
+async def _forwarded(call: Call, method: str, path: str, content: bytes | None) -> Response:
+    client: httpx2.AsyncClient = call.request.app.state.upstream
+    request = client.build_request(method, path, content=content, headers={"Content-Type": "application/json"})
+    async with contextlib.AsyncExitStack() as held:
+        held.enter_context(call.workshop.place())
+        try:
+            answer = await call.while_connected(client.send(request, stream=True))
+            held.push_async_callback(answer.aclose)
+            headers = {name: value for name, value in answer.headers.items() if name.startswith(_PASSED_BACK)}
+            if answer.is_success and "event-stream" in headers.get("content-type", ""):
+                return _Relay(answer, headers, held.pop_all())
+            whole = await call.while_connected(answer.aread())
+        except httpx2.HTTPError as error:
+            problem = (
+                "did not answer in time"
+                if isinstance(error, httpx2.TimeoutException)
+                else "cannot be reached, or broke off"
+            )
+            raise ModelError(f"The upstream server {problem}.") from error
+    if (key := call.byline.settings.api_key) and not answer.is_success:
+        whole = whole.replace(key.encode(), b"[key]")
+    return Response(whole, answer.status_code, headers)
+
+
+class _Relay(StreamingResponse):
+    """However it ends, the upstream connection is closed, which stops the generation there."""
+
+    def __init__(self, answer: httpx2.Response, headers: dict[str, str], held: contextlib.AsyncExitStack) -> None:
+        super().__init__(self._chunks(answer), answer.status_code, headers)
+        self._held = held
+
+    async def __call__(self, *arguments: Any) -> None:
+        async with self._held:
+            await super().__call__(*arguments)
+
+    @staticmethod
+    async def _chunks(answer: httpx2.Response) -> AsyncIterator[bytes]:
+        try:
+            async for chunk in answer.aiter_bytes():
+                yield chunk
+        except httpx2.HTTPError:
+            yield b'\n\ndata: {"error": {"type": "model_error", "message": "The upstream server broke off."}}\n\n'

@@ -1,0 +1,166 @@
+"""Tasks, drafts, feedback, and context for other people's models."""
+
+from dataclasses import asdict
+from typing import Any, Literal
+
+from fastapi import APIRouter, Response
+from fastapi.responses import PlainTextResponse
+from pydantic import BaseModel, Field
+
+from byline.api.chats import Personalized
+from byline.core.draft import Draft, Usage
+from byline.core.feedback import SavedDraft
+from byline.core.item import Item
+from byline.core.report import Forgotten
+from byline.server.routes import Body, Limit, Offset, Page, Team, page
+from byline.server.work import Caller, Emit
+from byline.writing import Task
+from byline.writing.front_matter import FrontMatter
+
+router = APIRouter(tags=["Writing"])
+
+
+class Brief(Team):
+    task: str
+    title: str = ""
+    abstract: str = ""
+    text: str = ""
+    questions: list[str] = Field([])
+    references: list[str] = Field([])
+    options: list[str] = Field([])
+    instruction: str = ""
+    words: int | None = Field(None, ge=1, le=100_000)
+    method: str = "byline"
+    retriever: str | None = None
+
+
+class Order(Brief):
+    n: int | None = None
+    seed: int = Field(0, ge=0, le=2**30)
+    keep: bool = True
+
+
+class Written(BaseModel):
+    id: str | None
+    text: str
+    alternatives: list[str]
+    evidence: list[str]
+    sources: list[Item]
+    notices: list[str]
+    usage: Usage
+
+
+class Reopened(BaseModel):
+    draft: SavedDraft
+    sources: list[Item]
+
+
+class Feedback(Body):
+    edited: str | None = Field(None, description="With neither this nor `rejected`, the draft is accepted")
+    rejected: bool = False
+
+
+class Paper(Team):
+    topic: str = ""
+    text: str = ""
+    references: list[str] = Field([])
+    words: int | None = Field(None, ge=1, le=100_000)
+    seed: int = Field(0, ge=0, le=2**30)
+
+
+class Chat(Team):
+    messages: list[dict[str, Any]]
+    max_tokens: int = Field(400, ge=0, le=100_000)
+
+
+class Subject(Team):
+    about: str = ""
+    max_tokens: int = Field(600, ge=0, le=100_000)
+
+
+class Declaration(Body):
+    toml: str = Field(max_length=100_000)
+
+
+@router.get("/tasks")
+def list_tasks(call: Caller) -> list[Task]:
+    """The built-in ones, and your own."""
+    return call.byline.tasks()
+
+
+@router.put("/tasks/{name}", response_model=Task)
+async def add_task(call: Caller, name: str, body: Declaration) -> Response:
+    """Declare a task of your own."""
+    return await call.respond(lambda _: call.byline.add_task(f"{name}.toml", body.toml))
+
+
+@router.delete("/tasks/{name}", response_model=None)
+async def remove_task(call: Caller, name: str) -> Response:
+    """Remove a task of your own."""
+    return await call.respond(lambda _: call.byline.remove_task(name))
+
+
+@router.post("/drafts", response_model=Written)
+async def write(call: Caller, body: Order) -> Response:
+    """Write a draft. As events, a long one comes a sentence at a time, in `text`."""
+
+    def written(emit: Emit) -> dict[str, object]:
+        draft: Draft = call.byline.write(**body.arguments, on_text=lambda text: emit({"text": text}))
+        return asdict(draft) | {"evidence": draft.evidence}
+
+    return await call.respond(written)
+
+
+@router.get("/drafts", response_model=Page[SavedDraft])
+def list_drafts(call: Caller, person: str | None = None, limit: Limit = 50, offset: Offset = 0) -> object:
+    """Newest first."""
+    return page(call.byline.drafts(person, limit=limit + 1, offset=offset), limit, offset)
+
+
+@router.get("/drafts/{id}")
+def get_draft(call: Caller, id: str) -> Reopened:
+    """With the items that it drew on."""
+    draft = call.byline.draft(id)
+    return Reopened(draft=draft, sources=call.byline.items(draft.evidence))
+
+
+@router.post("/drafts/{id}/feedback", response_model=SavedDraft)
+async def give_feedback(call: Caller, id: str, body: Feedback) -> Response:
+    """Accept, edit or reject a draft."""
+    return await call.respond(lambda _: call.byline.feedback(id, **dict(body)))
+
+
+@router.delete("/drafts/{id}", response_model=Forgotten)
+async def forget_draft(call: Caller, id: str) -> Response:
+    """Erase a draft."""
+    return await call.respond(lambda _: call.byline.forget(draft=id))
+
+
+@router.post("/prompts", response_model=list[dict[str, str]])
+async def show_prompt(call: Caller, body: Brief) -> Response:
+    """The messages that a draft would be written from."""
+    return await call.respond(lambda _: call.byline.prompt(**body.arguments))
+
+
+@router.post("/front-matter", response_model=FrontMatter)
+async def write_front_matter(call: Caller, body: Paper) -> Response:
+    """From a topic to questions, an abstract and a title."""
+    return await call.respond(lambda _: call.byline.front_matter(**body.arguments))
+
+
+@router.post("/front-matter/file", response_class=PlainTextResponse)
+def save_front_matter(body: FrontMatter, format: Literal["markdown", "latex"] = "markdown") -> bytes:
+    """With its text escaped for that format."""
+    return (body.latex() if format == "latex" else body.markdown()).encode(errors="replace")
+
+
+@router.post("/personalize", response_model=Personalized)
+async def personalize(call: Caller, body: Chat) -> Response:
+    """Chat messages for your own model. `by` takes exact ids."""
+    return await call.respond(lambda _: call.byline.personalized(body.messages, body.seats, body.max_tokens))
+
+
+@router.post("/context", response_class=PlainTextResponse)
+def get_context(call: Caller, body: Subject) -> str:
+    """A team's profiles, and their pieces that bear on a subject."""
+    return call.byline.context(body.seats, body.about, body.max_tokens)

@@ -1,0 +1,154 @@
+"""People and their histories."""
+
+import io
+import tempfile
+from pathlib import PurePosixPath
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi.responses import StreamingResponse
+from pydantic import Field, Json
+
+from byline.core.errors import UnknownPersonError
+from byline.core.item import Author, Item
+from byline.core.person import Candidate, Person
+from byline.core.report import AddReport, Forgotten
+from byline.core.upload import Upload
+from byline.server.routes import Body, Limit, Offset, Page, Search, page
+from byline.server.work import Caller, Emit
+from byline.sources.services import ServiceName
+
+router = APIRouter(tags=["Library"])
+
+
+class NewItem(Body):
+    id: str | int = ""
+    kind: str = "text"
+    title: str = ""
+    text: str = ""
+    label: str | int | float | None = None
+    context: str = ""
+    date: str | int | None = None
+    authors: list[str | Author] = Field([])
+
+
+class NewItems(Body):
+    items: list[NewItem]
+    person: str | None = Field(None, description="An id of your own, to credit them all to")
+
+
+class Import(Body):
+    orcid: str | None = None
+    openalex: str | None = None
+    s2: str | None = None
+    arxiv: str | None = Field(None, max_length=200, description="A name")
+    person: str | None = None
+
+
+class Lookup(Body):
+    name: str = Field(max_length=200)
+    service: ServiceName = "openalex"
+
+
+class Merge(Body):
+    others: list[str] = Field(max_length=100)
+
+
+class Split(Body):
+    items: list[str] = Field([])
+    spelling: str | None = None
+
+
+@router.post("/items", response_model=AddReport)
+async def add_items(call: Caller, body: NewItems) -> Response:
+    """Add items, all or none."""
+    return await call.respond(lambda _: call.byline.add([Item(**dict(item)) for item in body.items], body.person))
+
+
+@router.post("/uploads", response_model=AddReport)
+async def upload_files(
+    call: Caller,
+    files: list[UploadFile],
+    person: Annotated[str, Form(description="An id of your own, or a full name")] = "",
+    only: Annotated[str, Form()] = "",
+    format: Annotated[str, Form()] = "",
+    columns: Annotated[Json[dict[str, str]] | None, Form(description="JSON: the column for each field")] = None,
+) -> Response:
+    """Add files in any format that `byline add` reads."""
+    uploads = [Upload(PurePosixPath(file.filename or "upload").name, file.file) for file in files]
+
+    def add(_: Emit) -> AddReport:
+        owner = call.byline.id_for(person) if person else None
+        return call.byline.add(uploads, owner, only=only or None, format=format or None, columns=columns)
+
+    return await call.respond(add)
+
+
+@router.post("/imports", response_model=AddReport)
+async def import_works(call: Caller, body: Import) -> Response:
+    """Add an author's works from a scholarly service."""
+    return await call.respond(lambda _: call.byline.add(**dict(body)))
+
+
+@router.post("/candidates", response_model=list[Candidate])
+async def find_author(call: Caller, body: Lookup) -> Response:
+    """Ask a scholarly service whom it knows by a name."""
+    return await call.respond(lambda _: call.byline.find(body.name, body.service))
+
+
+@router.get("/export", response_class=StreamingResponse)
+def export_library(call: Caller) -> Response:
+    """The whole library, as JSON Lines that can be uploaded again."""
+    copy = io.TextIOWrapper(tempfile.TemporaryFile(), "utf-8")  # noqa: SIM115
+    call.byline.export(copy)
+    copy.seek(0)
+    headers = {"Content-Disposition": 'attachment; filename="byline-library.jsonl"'}
+    return StreamingResponse(iter(lambda: copy.read(2**20), ""), headers=headers, media_type="application/jsonl")
+
+
+@router.delete("/items", response_model=Forgotten)
+async def forget_item(call: Caller, id: str, person: str | None = None) -> Response:
+    """Erase an item from one person's history, or from everyone's."""
+    return await call.respond(lambda _: call.byline.forget(person, item=id))
+
+
+@router.get("/people", response_model=Page[Person])
+def list_people(call: Caller, search: Search = "", limit: Limit = 50, offset: Offset = 0) -> object:
+    """The most prolific first."""
+    return page(call.byline.people(search, limit=limit + 1, offset=offset), limit, offset)
+
+
+@router.get("/people/{person:path}/history", response_model=Page[Item])
+def get_history(call: Caller, person: str, search: Search = "", limit: Limit = 50, offset: Offset = 0) -> object:
+    """Oldest first or, with `search`, the best match first."""
+    return page(call.byline.history(person, search)[offset : offset + limit + 1], limit, offset)
+
+
+@router.post("/people/{person:path}/merge", response_model=Person)
+async def merge_people(call: Caller, person: str, body: Merge) -> Response:
+    """Make others one with this person."""
+    return await call.respond(lambda _: call.byline.merge(person, *body.others))
+
+
+@router.post("/people/{person:path}/split", response_model=Person)
+async def split_person(call: Caller, person: str, body: Split) -> Response:
+    """Move some items to a new person."""
+    return await call.respond(lambda _: call.byline.split(person, body.items, body.spelling))
+
+
+@router.get("/people/{person:path}")
+def get_person(call: Caller, person: str) -> Person:
+    """By id, or by a name that fits one person."""
+    return call.byline.person(person)
+
+
+@router.delete("/people/{person:path}", response_model=Forgotten)
+async def forget_person(call: Caller, person: str) -> Response:
+    """Erase a person. This takes an exact id, and never a name."""
+
+    def forget(_: Emit) -> Forgotten:
+        if call.byline.person(person).id != person:
+            raise UnknownPersonError(f"No one has the id {person!r}.")
+        return call.byline.forget(person)
+
+    return await call.respond(forget)

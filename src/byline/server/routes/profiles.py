@@ -1,0 +1,83 @@
+"""Profiles."""
+
+from fastapi import APIRouter, Response
+from fastapi.responses import PlainTextResponse
+from pydantic import BaseModel, Field
+
+from byline.api.profiles import ProfileFormat
+from byline.core.profile import Change, Facet, Profile, Trait
+from byline.profiling.common_ground import CommonGround
+from byline.server.routes import Body, Team
+from byline.server.work import Caller
+
+router = APIRouter(tags=["Profiles"])
+_PROFILE = "/people/{person:path}/profile"
+
+
+class Correction(Body):
+    pin: list[str] = Field([], max_length=100)
+    ban: list[str] = Field([], max_length=100)
+    edit: tuple[str, str] | None = Field(None, description="A trait, and its new wording")
+    clear: list[str] = Field([], max_length=100, description="Pins or bans to undo")
+    facet: Facet | None = None
+
+
+class Version(BaseModel):
+    number: int
+    created: str
+    model: str
+    traits: list[Trait]
+
+
+@router.get(_PROFILE)
+def get_profile(call: Caller, person: str) -> Profile:
+    """As it is stored, with no model call. `stale` says whether it needs building."""
+    return call.byline.profile(person, build=False)
+
+
+@router.post(_PROFILE, response_model=Profile)
+async def build_profile(call: Caller, person: str, rebuild: bool = False) -> Response:
+    """Bring it up to date, or build it afresh."""
+    return await call.respond(lambda _: call.byline.profile(person, rebuild=rebuild))
+
+
+@router.patch(_PROFILE, response_model=Profile)
+async def correct_profile(call: Caller, person: str, body: Correction) -> Response:
+    """Pin, add, edit or ban traits."""
+    return await call.respond(lambda _: call.byline.correct(person, **dict(body)))
+
+
+@router.post(f"{_PROFILE}/export", response_class=PlainTextResponse)
+async def export_profile(call: Caller, person: str, format: ProfileFormat = "json") -> str:
+    """Brought up to date, and with none of the history."""
+    return await call.result(lambda _: call.byline.export_profile(person, format))
+
+
+@router.get(f"{_PROFILE}/timeline")
+def get_timeline(call: Caller, person: str) -> dict[str, dict[int, int]]:
+    """For each interest, its items in each year."""
+    return call.byline.timeline(person)
+
+
+@router.get(f"{_PROFILE}/versions", response_model=list[Version])
+def list_versions(call: Caller, person: str) -> object:
+    """Oldest first."""
+    return call.byline.versions(person)
+
+
+@router.get(f"{_PROFILE}/changes")
+def compare_versions(call: Caller, person: str, since: int, until: int | None = None) -> Change:
+    """The traits that came and went between two versions."""
+    return call.byline.compare(person, since, until)
+
+
+@router.post(f"{_PROFILE}/restore", response_model=Profile)
+async def restore_version(call: Caller, person: str, version: int) -> Response:
+    """Go back to an earlier version."""
+    return await call.respond(lambda _: call.byline.restore(person, version))
+
+
+@router.post("/common-ground", response_model=CommonGround)
+async def get_common_ground(call: Caller, body: Team) -> Response:
+    """What a team's members share, and what each one brings."""
+    return await call.respond(lambda _: call.byline.common_ground(body.seats))

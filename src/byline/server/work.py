@@ -1,0 +1,136 @@
+"""Work that may take a while: on its own thread, with progress, and cancelled when its client leaves."""
+
+import asyncio
+import contextlib
+import json
+import logging
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, HTTPException, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic_core import to_jsonable_python
+
+from byline.api import Byline
+from byline.core.errors import BylineError, CancelledError
+from byline.core.progress import watching
+from byline.server import errors
+
+Result = TypeVar("Result")
+Event = dict[str, Any]
+Emit = Callable[[Event], None]
+
+MAX_UNDER_WAY = 128
+EVENTS = "application/x-ndjson"
+
+
+class Workshop:
+    """It is used from the event loop alone."""
+
+    def __init__(self) -> None:
+        self._under_way = 0
+
+    def refuse_if_full(self) -> None:
+        if self._under_way >= MAX_UNDER_WAY:
+            raise HTTPException(503, f"{MAX_UNDER_WAY} requests are under way. Try again soon.", {"Retry-After": "2"})
+
+    @contextlib.contextmanager
+    def place(self) -> Iterator[None]:
+        self.refuse_if_full()
+        self._under_way += 1
+        try:
+            yield
+        finally:
+            self._under_way -= 1
+
+    async def events(self, work: Callable[[Emit], object]) -> AsyncIterator[Event]:
+        """Progress, whatever the work emits, and last its result. Its error is raised here."""
+        loop, cancelled = asyncio.get_running_loop(), threading.Event()
+        queue: asyncio.Queue[Event | Exception] = asyncio.Queue()
+
+        def emit(event: Event | Exception) -> None:
+            with contextlib.suppress(RuntimeError):  # The server has shut down.
+                loop.call_soon_threadsafe(queue.put_nowait, event)
+
+        def progress(doing: str, done: int, total: int | None) -> None:
+            emit({"progress": {"doing": doing, "done": done, "total": total}})
+
+        def run() -> None:
+            try:
+                with watching(progress, cancelled):
+                    emit({"result": work(emit)})
+            except Exception as error:
+                emit(error)
+
+        with self.place():
+            threading.Thread(target=run, daemon=True).start()
+            try:
+                event: Event = {}
+                while "result" not in event:
+                    if isinstance(news := await queue.get(), Exception):
+                        raise news
+                    yield (event := news)
+            finally:
+                cancelled.set()
+
+
+class Call:
+    """One request's way to the facade."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.byline: Byline = request.app.state.byline
+        self.workshop: Workshop = request.app.state.workshop
+
+    async def result(self, work: Callable[[Emit], Result]) -> Result:
+        async def last() -> Any:
+            return [event async for event in self.workshop.events(work)][-1]["result"]
+
+        result: Result = await self.while_connected(last())
+        return result
+
+    async def respond(self, work: Callable[[Emit], object]) -> Response:
+        """With its result or, to a client that accepts them, with a line of JSON for each event."""
+        if EVENTS not in self.request.headers.get("accept", ""):
+            return Response(as_json(await self.result(work)), media_type="application/json")
+        self.workshop.refuse_if_full()
+        lines = (f"{as_json(event)}\n" async for event in with_its_error(self.workshop.events(work)))
+        return StreamingResponse(lines, media_type=EVENTS)
+
+    async def while_connected(self, work: Awaitable[Result]) -> Result:
+        async def left() -> None:
+            while (await self.request.receive())["type"] != "http.disconnect":
+                pass
+
+        working, watching = asyncio.ensure_future(work), asyncio.ensure_future(left())
+        try:
+            await asyncio.wait((working, watching), return_when=asyncio.FIRST_COMPLETED)
+            if not working.done():
+                raise CancelledError("The client left.")
+            return working.result()
+        finally:
+            working.cancel()
+            watching.cancel()
+
+
+async def _call(request: Request) -> Call:
+    return Call(request)
+
+
+Caller = Annotated[Call, Depends(_call)]
+
+
+async def with_its_error(events: AsyncIterator[Event]) -> AsyncIterator[Event]:
+    """Once a stream has begun, it is too late for a status."""
+    try:
+        async for event in events:
+            yield event
+    except Exception as error:
+        if not isinstance(error, BylineError | HTTPException):
+            logging.getLogger(__name__).exception("A request failed")
+        yield {"error": errors.described(error)[1]}
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, default=to_jsonable_python)

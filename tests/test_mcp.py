@@ -1,0 +1,31 @@
+"""With the official client, over standard input and output."""
+
+import asyncio
+import os
+import sys
+
+from mcp import Client, StdioServerParameters
+from sample import INES
+
+
+def test_an_assistant_can_find_read_and_write(group, server):
+    async def session():
+        command = StdioServerParameters(command=sys.executable, args=["-m", "byline", "mcp"], env=dict(os.environ))
+        async with Client(command) as client:
+            calls = [
+                ("find_people", {"query": "valmora"}),
+                ("get_profile", {"person": "Valmora"}),
+                ("search_history", {"person": INES, "query": "kerb inlets", "limit": 1}),
+                ("get_writing_context", {"by": ["Brekke", f"{INES}:advisor"], "about": "kerb inlets"}),
+                ("write", {"task": "title", "by": [INES], "abstract": "We water trees."}),
+                ("get_profile", {"person": "Nobody"}),
+            ]
+            return [await client.call_tool(*call) for call in calls]
+
+    people, profile, found, context, draft, mistake = asyncio.run(session())
+    assert people.structured_content["people"][0]["id"] == INES
+    assert profile.structured_content["traits"][0]["evidence"]
+    assert found.structured_content["items"][0]["title"].startswith("Catching the Rain")
+    assert "Author 2, Inés Valmora (advisor)" in context.content[0].text
+    assert draft.structured_content["text"] == server.draft
+    assert (mistake.is_error, "No one" in mistake.content[0].text) == (True, True)
