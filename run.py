@@ -2,6 +2,7 @@
 
 python run.py demo
 python run.py test [pytest's arguments]
+python run.py faults
 python run.py lint
 """
 
@@ -49,7 +50,20 @@ def demo(*options: str) -> None:
 
 
 def test(*options: str) -> None:
-    run("pytest", *options)
+    run("pytest", "--numprocesses=2", *options)
+
+
+def faults(*options: str) -> None:
+    """Every fault, a hundred kills, a Ray cluster that loses a worker, and an install from git."""
+    run(
+        "pytest",
+        "-m",
+        "long or not long",
+        "tests/test_faults.py",
+        "tests/test_cluster.py",
+        "tests/test_install.py",
+        *options,
+    )
 
 
 def lint() -> None:
@@ -60,7 +74,7 @@ def lint() -> None:
 
 
 if __name__ == "__main__":
-    commands = {"demo": demo, "test": test, "lint": lint}
+    commands = {"demo": demo, "test": test, "faults": faults, "lint": lint}
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Byline needs Python 3.11 or later.")
     if len(sys.argv) < 2 or sys.argv[1] not in commands:

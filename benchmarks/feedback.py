@@ -2,7 +2,7 @@
 
 python benchmarks/feedback.py acl.jsonl.gz [USERS]
 
-The model is the one in BYLINE_MODEL. Each user's last four first-author papers are held out: two for edits, two to test.
+The model is the one in BYLINE_MODEL. Of each first author's last four papers, two are edits and two are tests.
 """
 
 import random

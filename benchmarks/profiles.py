@@ -66,9 +66,8 @@ def show_planted(papers, model):
         for name, distilled in both_ways(history, model).items():
             found = [theme for theme in themes if any(is_about(text, theme) for text in interests(distilled))]
             small = len(set(found) & set(themes[-2:]))
-            print(
-                f"{len(history)} items, {name}: {len(found)}/{len(themes)} themes, {small}/2 small; {cost(distilled.usage)}"
-            )
+            print(f"{len(history)} items, {name}: {len(found)}/{len(themes)} themes, {small}/2 small;", end=" ")
+            print(cost(distilled.usage))
             print("   ", interests(distilled))
 
 

@@ -54,7 +54,7 @@ class Loopback:
         self.requests = []
         self.headers = []
         self.queries = []
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.script = self
         self._http.handle_error = lambda *_: None  # Clients hang up on purpose.
         self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
@@ -71,6 +71,10 @@ class Loopback:
     def close(self):
         self._http.shutdown()
         self._http.server_close()
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 256
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -92,6 +96,9 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path.endswith("/embeddings"):
             script.embedded += body["input"]
             self._send(Raw(200, {"data": [{"embedding": script.embed(text)} for text in body["input"]]}))
+            return
+        if self.path in script.pages:
+            self._send(Raw(200, script.pages[self.path]))
             return
         script.requests.append(body)
         script.headers.append(dict(self.headers))

@@ -26,6 +26,7 @@ _NAMES = (
     "cache",
     *_OF_A_MODEL,
     "timeout",
+    "concurrency",
     "token",
     "openalex_key",
     "s2_key",
@@ -54,7 +55,14 @@ class Settings:
     api_key: str | None = field(default=None, repr=False)
     context: int | None = None
     timeout: float = 300.0
+    concurrency: int | None = None
     token: str | None = field(default=None, repr=False)
+
+    @property
+    def shown_url(self) -> str:
+        """Without any password in it."""
+        parts = urlsplit(self.base_url or "")
+        return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
 
     @property
     def openai_url(self) -> str | None:
@@ -86,7 +94,7 @@ def _layers(
     given: dict[str, Any], prefix: str, file: Any, names: Sequence[str], tables: Sequence[str] = ()
 ) -> list[dict[str, Any]]:
     if unknown := set(file) - {*names, *tables}:
-        raise InputError(f"{_file()} has the unknown setting {min(unknown)!r}. Settings: {', '.join(names)}.")
+        raise InputError(f"{settings_file()} has the unknown setting {min(unknown)!r}. Settings: {', '.join(names)}.")
     environment = {name: os.environ.get(prefix + name.upper()) for name in names}
     return [{k: v for k, v in layer.items() if v not in (None, "")} for layer in (given, environment, file)]
 
@@ -104,20 +112,21 @@ def _resolved(layers: list[dict[str, Any]]) -> Settings:
         base_url=base_url,
         api_key=_model_key(base_url, layers) if base_url else None,
         context=int(_number("context", values["context"], MIN_CONTEXT)) if "context" in values else None,
+        concurrency=int(_number("concurrency", values["concurrency"], 1)) if "concurrency" in values else None,
         token=str(values["token"]) if "token" in values else None,
         timeout=_number("timeout", values.get("timeout", 300), 0.1),
     )
 
 
-def _file() -> Path:
+def settings_file() -> Path:
     return platformdirs.user_config_path("byline", False) / "byline.toml"
 
 
 def _read_file() -> dict[str, Any]:
     try:
-        return tomllib.loads(_file().read_text(encoding="utf-8-sig")) if _file().exists() else {}
+        return tomllib.loads(settings_file().read_text(encoding="utf-8-sig")) if settings_file().exists() else {}
     except (OSError, ValueError) as error:
-        raise InputError(f"{_file()} cannot be read: {error}") from error
+        raise InputError(f"{settings_file()} cannot be read: {error}") from error
 
 
 def _base_url(value: object) -> str:

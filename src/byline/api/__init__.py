@@ -3,13 +3,13 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from byline.api.chats import Chats
+from byline.api.doctor import Doctor
 
 if TYPE_CHECKING:
     from byline.evaluation import Bench
 
 
-class Byline(Chats):
+class Byline(Doctor):
     """A library and a model, each opened when it is first needed. Threads may share one.
 
     A setting that is not given comes from the environment, and then from `byline.toml`.

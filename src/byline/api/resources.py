@@ -21,11 +21,19 @@ class Resources:
         api_key: str | None = None,
         context: int | None = None,
         timeout: float | None = None,
+        concurrency: int | None = None,
         progress: Progress = silent,
         isolated: bool = False,
     ) -> None:
         self.settings = load_settings(
-            home=home, cache=cache, model=model, base_url=base_url, api_key=api_key, context=context, timeout=timeout
+            home=home,
+            cache=cache,
+            model=model,
+            base_url=base_url,
+            api_key=api_key,
+            context=context,
+            timeout=timeout,
+            concurrency=concurrency,
         )
         self._progress = relayed(progress)
         self._library = Lazy(lambda: Library(self.settings.home / "library.sqlite"))
@@ -37,6 +45,11 @@ class Resources:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def concurrency(self) -> int:
+        """How many jobs are worth having under way at once."""
+        return self.settings.concurrency or self._model().concurrency
 
     def warm(self) -> None:
         """Load the embedded model now, so that the first draft does not wait for it."""

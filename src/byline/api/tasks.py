@@ -11,8 +11,12 @@ from byline.writing import Task
 
 class Tasks(Profiles):
     def tasks(self) -> list[Task]:
-        own = self._library().tasks()
+        own = self.declarations()
         return [*writing.built_in_tasks().values(), *map(writing.declared, own, own.values())]
+
+    def declarations(self) -> dict[str, str]:
+        """The TOML of the user's own tasks, by name."""
+        return self._library().tasks()
 
     def task(self, name: str) -> Task:
         if name in writing.built_in_tasks():

@@ -4,13 +4,12 @@ import sys
 
 import typer
 
-from byline.cli import adding, bench, drafts, paper, people, profiles, serving, write
+from byline.cli import adding, batch, bench, doctor, drafts, paper, people, profiles, serving, write
 from byline.core.errors import BylineError
 
 app = typer.Typer(
     help="Write in the voice of everyone on the byline.",
     no_args_is_help=True,
-    add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -19,10 +18,11 @@ for command in (
     *(adding.add, adding.find, people.history, profiles.profile, profiles.forget, profiles.export),
     *(write.write, paper.paper, drafts.drafts, drafts.feedback, drafts.tasks),
     *(serving.serve, serving.mcp),
-    *(bench.bench, bench.score, bench.download, adding.collect),
+    *(bench.bench, bench.score, bench.download, adding.collect, doctor.doctor),
 ):
     app.command()(command)
 app.add_typer(people.app, name="people")
+app.add_typer(batch.app, name="batch")
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from byline.cli.options import Home, Json, option
+from byline.cli.options import Columns, Home, Json, option, pairs
 from byline.core.errors import InputError
 from byline.core.text import counted
 from byline.core.upload import Upload
@@ -22,9 +22,7 @@ def add(
     ] = None,
     person: Annotated[str | None, typer.Option("--as", metavar="PERSON", help="Credit it all to this id too.")] = None,
     only: Annotated[str | None, option("PERSON", "Keep only this author's records.")] = None,
-    columns: Annotated[
-        list[str] | None, typer.Option("--map", metavar="FIELD=COLUMN", help="Where a table has a field. Repeatable.")
-    ] = None,
+    columns: Columns = None,
     format: Annotated[str | None, option("NAME", "Where neither name nor content tells it.")] = None,
     orcid: Annotated[str | None, option("ID", "This author's works, from OpenAlex.")] = None,
     openalex: Annotated[str | None, option("ID", "The same, by OpenAlex's own id.")] = None,
@@ -48,7 +46,7 @@ def add(
             person and byline.id_for(person),
             only=only,
             format=format,
-            columns=_pairs(columns or []),
+            columns=pairs(columns),
             orcid=orcid,
             openalex=openalex,
             s2=s2,
@@ -61,13 +59,6 @@ def add(
     if len(unasked) > _SKIPPED_SHOWN:
         terminal.tell("More were skipped: --json lists them all.")
     return terminal.show(str(report))
-
-
-def _pairs(given: list[str]) -> dict[str, str]:
-    pairs = [pair for value in given for pair in re.split(r",(?=[^,=]+=)", value)]
-    if stray := [pair for pair in pairs if "=" not in pair]:
-        raise InputError(f"--map takes FIELD=COLUMN, as in text=Comment, and not {stray[0]!r}.")
-    return {field.strip(): column.strip() for field, _, column in (pair.partition("=") for pair in pairs)}
 
 
 def find(

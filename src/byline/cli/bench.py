@@ -1,11 +1,12 @@
 """Commands that measure."""
 
+import contextlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from byline.cli.options import BaseUrl, Context, Json, ModelName, option
+from byline.cli.options import BaseUrl, Concurrency, Context, Json, ModelName, Ray, Workers, option
 from byline.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ def bench(
     retriever: Annotated[str, option("A,B", "bm25, dense, hybrid, recency, random.")] = "",
     table: Annotated[int | None, option("N", "The rows of one of the paper's tables, 1 to 5.")] = None,
     limit: Annotated[int | None, option("N", "Only the first N cases.")] = None,
+    half: Annotated[str | None, option("NAME", "LaMP: only the users in the half tune, or report.")] = None,
     seed: Annotated[int, option("N", "For the split, the controls and sampling.")] = 0,
     out: Annotated[Path, option("DIR", "For predictions, the report, and replies to resume from.")] = Path("results"),
     task: Annotated[str, option("A,B", "PSW: any of psw-1 to psw-4.")] = "",
@@ -38,6 +40,9 @@ def bench(
     judge_limit: Annotated[int | None, option("N", "Judge only the first N cases.")] = None,
     embedder: Annotated[str | None, option("NAME", "The model for dense retrieval.")] = None,
     embedder_base_url: Annotated[str | None, option("URL", "Its server.")] = None,
+    concurrency: Concurrency = None,
+    ray: Ray = None,
+    workers: Workers = None,
     json: Json = False,
     model: ModelName = None,
     base_url: BaseUrl = None,
@@ -67,12 +72,22 @@ def bench(
     }
     given = {"task": _listed(task) or None, "split": split, "year": year, "gold": gold, "export": export}
     for_psw: dict[str, Any] = {name: v for name, v in (given | {"min_history": min_history}).items() if v is not None}
+    if half and benchmark != "lamp":
+        raise InputError("Only lamp takes --half. PSW has --split.")
     if benchmark != "psw" and (for_psw or paths[1:]):
         raise InputError(f"Only psw takes {f'--{min(for_psw)}'.replace('_', '-') if for_psw else 'several files'}.")
     with (
         terminal.Status() as status,
-        Byline(model=model, base_url=base_url, context=context, progress=status) as byline,
+        Byline(model=model, base_url=base_url, context=context, concurrency=concurrency, progress=status) as byline,
+        contextlib.ExitStack() as stack,
     ):
+        if ray:
+            from byline.cluster import connect
+
+            cluster = stack.enter_context(connect(ray, byline.settings, workers))
+            from byline.cluster.benchmarks import OnCluster
+
+            options["elsewhere"] = OnCluster(cluster)
         if (benchmark, table) == ("psw", 5):
             least: dict[str, Any] = {} if min_history is None else {"min_history": min_history}
             statistics = byline.bench.psw_statistics(paths, **least, **options)
@@ -80,8 +95,10 @@ def bench(
             return terminal.show_json({"statistics": statistics}) if json else tables.show_statistics(statistics)
         if benchmark == "psw":
             results = byline.bench.psw(paths, **for_psw, **options)
+        elif benchmark == "lamp":
+            results = byline.bench.lamp(paths[0], half=half, **options)
         else:
-            results = (byline.bench.lamp if benchmark == "lamp" else byline.bench.interests)(paths[0], **options)
+            results = byline.bench.interests(paths[0], **options)
     terminal.tell(f"The report is {out / 'report.html'}")
     return terminal.show_json(results.as_json()) if json else tables.show_results(results)
 

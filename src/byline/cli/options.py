@@ -1,11 +1,13 @@
 """Options that several commands share."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from byline.cli.completion import people_like
 from byline.core.errors import InputError
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
@@ -15,13 +17,20 @@ ModelName = Annotated[
 ]
 BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="Use this OpenAI-compatible server.")]
 Context = Annotated[int | None, typer.Option(metavar="TOKENS", help="The size of the model's window.")]
+Concurrency = Annotated[int | None, typer.Option(metavar="N", min=1, max=1024, help="Model calls at a time.")]
+Ray = Annotated[str | None, typer.Option(metavar="local|ADDRESS", help="Run it on Ray, here or on a cluster.")]
+Workers = Annotated[int | None, typer.Option(metavar="N", min=1, help="With --ray. The default is one on each node.")]
+Columns = Annotated[
+    list[str] | None, typer.Option("--map", metavar="FIELD=COLUMN", help="Where a table has a field. Repeatable.")
+]
 PERSON_HELP = "An id, or any spelling of a name that fits one person."
-Who = Annotated[str, typer.Argument(metavar="PERSON", help=PERSON_HELP)]
+Who = Annotated[str, typer.Argument(metavar="PERSON", help=PERSON_HELP, autocompletion=people_like)]
 Authors = Annotated[
     list[str] | None,
     typer.Option(
         "--by",
         metavar="PERSON[:ROLE]",
+        autocompletion=people_like,
         help="Each author, in order. Roles: lead, advisor, contributor, new (no history), or any text.",
     ),
 ]
@@ -30,6 +39,13 @@ References = Annotated[
     typer.Option("--reference", metavar="TEXT", help="A related title, or a bibliography. Repeatable."),
 ]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", min=0, max=2**30, help="Another seed gives other drafts.")]
+
+
+def pairs(given: list[str] | None) -> dict[str, str]:
+    written = [pair for value in given or () for pair in re.split(r",(?=[^,=]+=)", value)]
+    if stray := [pair for pair in written if "=" not in pair]:
+        raise InputError(f"--map takes FIELD=COLUMN, as in text=Comment, and not {stray[0]!r}.")
+    return {field.strip(): column.strip() for field, _, column in (pair.partition("=") for pair in written)}
 
 
 def option(metavar: str, help: str) -> Any:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from byline.cli import batch
+from byline.cli.completion import people_like
 from byline.cli.options import PERSON_HELP, BaseUrl, Context, Home, Json, ModelName, option
 from byline.core.errors import InputError
 
@@ -16,7 +18,8 @@ if TYPE_CHECKING:
 
 def profile(
     people: Annotated[
-        list[str] | None, typer.Argument(metavar="PERSON...", help=f"{PERSON_HELP} Several are a team.")
+        list[str] | None,
+        typer.Argument(metavar="PERSON...", help=f"{PERSON_HELP} Several are a team.", autocompletion=people_like),
     ] = None,
     everyone: Annotated[bool, typer.Option("--all", help="Everyone in the library.")] = False,
     pin: Annotated[
@@ -59,7 +62,14 @@ def profile(
             byline.restore(chosen[0], restore)
         if corrects:
             byline.correct(chosen[0], pin=pin or (), ban=ban or (), edit=edit, clear=clear or (), facet=facet)
-        profiles = byline.profiles(chosen, rebuild=rebuild)
+        if everyone:
+            batch.announce(byline.estimate_profiles(rebuild=rebuild))
+            batch.warn_of(report := byline.profile_all(rebuild=rebuild))
+            if report.failed and not report.done:
+                raise typer.Exit(1)
+        profiles = (
+            [byline.profile(p, build=False) for p in chosen] if everyone else byline.profiles(chosen, rebuild=rebuild)
+        )
         status.close()
         terminal.warn(notice for profile in profiles for notice in profile.notices)
         if export:
@@ -94,7 +104,9 @@ def _show_versions(byline: "Byline", person: str, compared: list[int], json: boo
 
 
 def forget(
-    person: Annotated[str | None, typer.Argument(metavar="PERSON", help=PERSON_HELP)] = None,
+    person: Annotated[
+        str | None, typer.Argument(metavar="PERSON", help=PERSON_HELP, autocompletion=people_like)
+    ] = None,
     item: Annotated[str | None, option("ID", "Only this item. With no person, from everyone.")] = None,
     draft: Annotated[str | None, option("ID", "Only this draft.")] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,

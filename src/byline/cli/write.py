@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from byline.cli.completion import tasks_like
 from byline.cli.options import Authors, BaseUrl, Context, Home, Json, ModelName, References, Seed, TextReader
 from byline.core.draft import Draft
 from byline.core.text import counted, excerpt
@@ -17,7 +18,7 @@ _SOURCES_SHOWN = 6
 
 
 def write(
-    task: Annotated[str, typer.Argument(help="One of those that `byline tasks` lists.")],
+    task: Annotated[str, typer.Argument(help="One of those that `byline tasks` lists.", autocompletion=tasks_like)],
     by: Authors = None,
     title: Annotated[str, typer.Option(metavar="TEXT", help="The paper's title.")] = "",
     abstract: Annotated[str, typer.Option(metavar="TEXT", help="The paper's abstract.")] = "",

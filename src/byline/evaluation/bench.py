@@ -29,14 +29,18 @@ class Bench:
         self._progress = progress
         self._experiment: Callable[[Options], Experiment] = lambda o: Experiment(settings, model, progress, o)
 
-    def lamp(self, folder: FilePath, **options: Unpack[Options]) -> Results:
-        """`folder` holds one task's files, or a folder for each of several tasks."""
+    def experiment(self, **options: Unpack[Options]) -> Experiment:
+        """For running cases of your own making."""
+        return self._experiment(options)
+
+    def lamp(self, folder: FilePath, *, half: str | None = None, **options: Unpack[Options]) -> Results:
+        """`folder` holds one task's files, or a folder for each of several. `half` keeps half of the users."""
         with self._experiment(options) as run:
             folders = folders_in(Path(folder))
-            benchmarks = [lamp(each, run.limit, run.seed) for each in folders]
+            benchmarks = [lamp(each, run.limit, run.seed, half) for each in folders]
             if len(folders) > 1:
                 benchmarks = [replace(b, name=each.name) for b, each in zip(benchmarks, folders, strict=True)]
-            return run.run(benchmarks)
+            return run.run(benchmarks, half=half)
 
     def interests(self, file: FilePath, **options: Unpack[Options]) -> Results:
         with self._experiment(options) as run:

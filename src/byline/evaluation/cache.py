@@ -43,10 +43,10 @@ class Cache:
             self._db.execute("INSERT OR REPLACE INTO cache VALUES (?, ?)", (key, value))
 
     def recall(self, kind: str, item: Item) -> bytes | None:
-        return self.get(_key(kind, item.writing, item.context))
+        return self.get(key_of(kind, item.writing, item.context))
 
     def remember(self, kind: str, item: Item, value: bytes) -> None:
-        self.put(_key(kind, item.writing, item.context), value)
+        self.put(key_of(kind, item.writing, item.context), value)
 
     def close(self) -> None:
         with self._lock:
@@ -63,7 +63,7 @@ class CachedModel:
         self._one_at_a_time: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def timed(self, request: Request) -> tuple[Reply, float]:
-        key = _key(self.model.name, asdict(request))
+        key = key_of(self.model.name, asdict(request))
         with self._one_at_a_time[key]:
             if not (kept := self._cache.get(key)):
                 started = self._clock.enter()
@@ -124,5 +124,5 @@ class _SharedClock:
             return self._reading
 
 
-def _key(*parts: object) -> str:
+def key_of(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()

@@ -3,24 +3,25 @@
 import contextlib
 import functools
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from typing import Self, TypedDict, TypeVar
+from typing import Self, TypedDict, TypeVar, cast
 
 from byline.core.errors import InputError
 from byline.core.progress import Progress
 from byline.evaluation import page
 from byline.evaluation.cache import Cache, CachedModel, Meter
-from byline.evaluation.cases import Benchmark
+from byline.evaluation.cases import Benchmark, Case
 from byline.evaluation.judge import SCALES, Judge
+from byline.evaluation.remote import remembered
 from byline.evaluation.results import Results, TaskResults
 from byline.evaluation.runner import GistFunction, Outcome, Runner
 from byline.evaluation.scorer import write_outputs
 from byline.evaluation.scoring import Scoring
 from byline.evaluation.variants import TABLES, OwnMethod, Variant, variants
-from byline.models import Embedder, Model, open_embedder, open_model
+from byline.models import DEFAULT_MODEL, Embedder, Model, open_embedder, open_model
 from byline.retrieval import retriever_named
 from byline.settings import Settings, settings_for
 from byline.sources import FilePath
@@ -49,6 +50,8 @@ class Options(TypedDict, total=False):
     judge_limit: int | None
     labeller: Mapping[str, object]
     embedder: Mapping[str, object]
+    elsewhere: "Callable[[Benchmark, Variant, Sequence[Case], Options], Iterable[tuple[int, Outcome]]] | None"
+    """Runs cases on other machines, and gives each one's place and outcome, in any order."""
 
 
 class Experiment:
@@ -86,15 +89,13 @@ class Experiment:
 
     def run(self, benchmarks: Sequence[Benchmark], **recorded: object) -> Results:
         self._record |= recorded
-        retriever = functools.cache(lambda name: retriever_named(name, lambda: self._embedder, self._cache, self.seed))
-        runner = Runner(self.model, self._options.get("gist"), retriever, self.seed)
         tasks: list[TaskResults] = []
         for benchmark in benchmarks:
             folder = self._out and (self._out / benchmark.name if len(benchmarks) > 1 else self._out)
             scoring = Scoring(benchmark, self._judge(benchmark), self._options.get("judge_limit"))
             outcomes: dict[str, list[Outcome]] = {variant.name: [] for variant in self._variants}
             for variant in self._variants:
-                for outcome in runner.run(benchmark, variant):
+                for outcome in self._outcomes(benchmark, variant):
                     outcomes[variant.name].append(outcome)
                     self._progress(f"{benchmark.name}, {variant.name}", len(outcomes[variant.name]), len(scoring.ids))
                 if folder:
@@ -105,6 +106,34 @@ class Experiment:
             (self._out / "results.json").write_text(json.dumps(results.as_json(), indent=1), encoding="utf-8")
             (self._out / "report.html").write_text(page.render(results), encoding="utf-8")
         return results
+
+    @functools.cached_property
+    def runner(self) -> Runner:
+        retriever = functools.cache(lambda name: retriever_named(name, lambda: self._embedder, self._cache, self.seed))
+        return Runner(self.model, self._options.get("gist"), retriever, self.seed)
+
+    def _outcomes(self, benchmark: Benchmark, variant: Variant) -> Iterator[Outcome]:
+        elsewhere = self._options.get("elsewhere")
+        if not (elsewhere and variant.method):
+            return self.runner.run(benchmark, variant)
+        model = self._settings.model or (self.model().model.name if self._settings.base_url else DEFAULT_MODEL)
+        self._record["generator"] = {
+            "model": model,
+            "window": self._settings.context,
+            "embedded": not self._settings.base_url,
+        }
+        shared = cast("Options", {k: v for k, v in self._options.items() if k in ("seed", "gist", "embedder")})
+        run = (
+            self._record["byline"],
+            self._record["generator"],
+            self.seed,
+            benchmark.name,
+            benchmark.data_hash,
+            variant.name,
+        )
+        return remembered(
+            lambda cases: elsewhere(benchmark, variant, cases, shared), benchmark.cases(), self._cache, run
+        )
 
     @functools.cached_property
     def _cache(self) -> Cache:

@@ -1,13 +1,12 @@
 """What each task scores with no model at all. A method that cannot beat this has shown nothing."""
 
-import math
-from collections import Counter
 from collections.abc import Callable, Sequence
 
-from byline.core.text import excerpt, terms
+from byline.core.text import excerpt
 from byline.evaluation.cases import Case
 from byline.profiling import count_habits
 from byline.retrieval import bm25
+from byline.retrieval.likeness import likeness
 from byline.writing import Task
 
 _TITLE_WORDS = 10
@@ -33,14 +32,8 @@ def _commonest_label(case: Case, labels: Sequence[str]) -> str:
 
 
 def _nearest_option(case: Case, labels: Sequence[str]) -> str:
-    """By the cosine of its terms to the title's, plus that to the history's."""
-    title = Counter(terms(case.inputs.title))
-    history = Counter(term for own in case.team[0].history.terms for term in own)
-    options = (Counter(terms(option)) for option in case.inputs.options)
-    nearness = [_cosine(option, title) + _cosine(option, history) for option in options]
+    """By its TF-IDF cosine to the title, plus that to the whole history."""
+    history = case.team[0].history
+    written = " ".join(item.writing for item in history.items)
+    nearness = [likeness(o, case.inputs.title, history) + likeness(o, written, history) for o in case.inputs.options]
     return labels[nearness.index(max(nearness))]
-
-
-def _cosine(first: Counter[str], second: Counter[str]) -> float:
-    norms = math.hypot(*first.values()) * math.hypot(*second.values())
-    return sum(count * second[term] for term, count in first.items()) / (norms or 1)

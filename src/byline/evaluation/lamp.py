@@ -20,6 +20,7 @@ from byline.writing import Inputs, Task, built_in_tasks
 
 _K = 5
 _STRANGERS = 40
+_HALVES = ("report", "tune")  # Users take turns, in the order in which they first appear.
 
 
 class _Format(NamedTuple):
@@ -53,7 +54,9 @@ def folders_in(folder: Path) -> list[Path]:
     return found
 
 
-def lamp(folder: Path, limit: int | None, seed: int) -> Benchmark:
+def lamp(folder: Path, limit: int | None, seed: int, half: str | None = None) -> Benchmark:
+    if half not in (None, *_HALVES):
+        raise InputError(f"The halves are {' and '.join(_HALVES)}.")
     questions = _questions_in(folder)[0]
     outputs = questions.with_name(questions.name.replace("_questions", "_outputs"))
     opening = list(itertools.islice(_records(questions), _STRANGERS))
@@ -62,13 +65,16 @@ def lamp(folder: Path, limit: int | None, seed: int) -> Benchmark:
         raise InputError(f"{questions} does not begin with a question of any LaMP task.")
     golds = read_outputs(outputs)[1] if outputs.exists() else None
     labels = labels_of(form.name, golds.values()) if golds else ()
-    _check_ids(questions, limit, golds)
+    _check_ids(questions, None if half else limit, golds)
     pool_users = _Users()
     pool = [(pool_users.of(history), history) for history in map(_history, opening)]
 
     def cases() -> Iterator[Case]:
+        return itertools.islice((case for case in every_case() if half in (None, _half_of(case.user))), limit)
+
+    def every_case() -> Iterator[Case]:
         users = _Users()
-        for record in itertools.islice(_records(questions), limit):
+        for record in _records(questions):
             id, history = str(record["id"]), _history(record)
             user = users.of(history)
             others = (pool[index] for index in shuffled(len(pool), seed, id))
@@ -81,6 +87,10 @@ def lamp(folder: Path, limit: int | None, seed: int) -> Benchmark:
     task = built_in_tasks()[form.task]
     data_hash = file_hash(questions, *([outputs] if golds else []))
     return Benchmark(form.name, task, cases, data_hash, form.name, labels, _as_in_appendix_d(task))
+
+
+def _half_of(user: str) -> str:
+    return _HALVES[int(user.removeprefix("user-")) % 2]
 
 
 def _as_in_appendix_d(task: Task) -> Task:

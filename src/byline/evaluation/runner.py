@@ -8,6 +8,7 @@ from byline import profiling, writing
 from byline.core.draft import Usage
 from byline.core.errors import BylineError, InputError, ModelError, UnusableReplyError
 from byline.core.history import History
+from byline.core.jobs import OUTAGE
 from byline.core.profile import Facet, Profile
 from byline.core.team import Member
 from byline.evaluation.cache import CachedModel, Meter
@@ -22,7 +23,6 @@ from byline.writing import Method, Task
 GistFunction = Callable[[History, Model, Sequence[Facet]], Gist]
 
 _CASES_IN_MEMORY = 64
-_OUTAGE = 10  # So many cases in a row with no reply from the model end the run, which can then be resumed.
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ class Runner:
             for outcome in together(self.model().model, lambda case: self._outcome(task, variant, case), batch):
                 unanswered = [*unanswered, outcome] if outcome.is_outage else []
                 has_answer |= not outcome.is_outage
-                if len(unanswered) == _OUTAGE:
+                if len(unanswered) == OUTAGE:
                     raise ModelError(f"{outcome.failure}\nRun the same command again to resume.")
                 yield outcome
         if unanswered and not has_answer:

@@ -45,9 +45,8 @@ class Variant:
 
 
 _ZERO_SHOT, _RAG, _PAPER, _BYLINE = (METHODS[name] for name in ("zero-shot", "rag", "paper", "byline"))
-_CONTROL = Variant(_PAPER, profile="wrong-author")
 TABLES = {
-    1: [Variant(None), Variant(_ZERO_SHOT), Variant(_RAG), Variant(_PAPER), _CONTROL, Variant(_BYLINE)],
+    1: [Variant(None), Variant(_ZERO_SHOT), Variant(_RAG), Variant(_PAPER), Variant(_BYLINE)],
     2: [Variant(None), Variant(_ZERO_SHOT), Variant(_PAPER, "single-author"), Variant(_PAPER), Variant(_BYLINE)],
     3: [Variant(_PAPER, order=order) for order in ORDERS],
     4: [Variant(_PAPER, profile=profile) for profile in PROFILES],

@@ -1,6 +1,7 @@
 """The SQLite file: opening it, bringing it up to date, transactions, and scrubbing it."""
 
 import contextlib
+import re
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -22,7 +23,7 @@ class Database:
         self._path = path
         self._lock = threading.RLock()
         self._idle_readers: list[sqlite3.Connection] = []
-        with self._explained():
+        with self._explained(OSError):
             if path and not path.exists():
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.touch(mode=0o600)
@@ -106,8 +107,13 @@ class Database:
         return int(version)
 
     @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, *also: type[Exception]) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.DatabaseError, OSError) as error:
-            raise LibraryError(f"The library at {self._path} cannot be used: {error}.") from error
+        except (sqlite3.DatabaseError, *also) as error:
+            remedy = (
+                " If the disk is full, make room and try again."
+                if re.search("is full|I/O|No space", str(error))
+                else ""
+            )
+            raise LibraryError(f"The library at {self._path} cannot be used: {error}.{remedy}") from error

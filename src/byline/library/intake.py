@@ -7,7 +7,7 @@ from byline.core.errors import InputError
 from byline.core.item import MAIL, PAPER, Author, Item
 from byline.core.progress import Progress
 from byline.core.report import AddReport, Skipped
-from byline.library import items, people, works
+from byline.library import items, people, shards, works
 from byline.library.roster import Roster
 from byline.sources import Source
 from byline.sources.formats import exported_kind
@@ -17,6 +17,12 @@ _NO_AUTHOR = "it names no author; say whose it is with --as"
 
 def take_in(db: sqlite3.Connection, source: Source, owner: str | None, report: AddReport, progress: Progress) -> None:
     match source.file and exported_kind(source.file):
+        case None if source.rows is not None:
+            shards.take_in(db, source.rows, report)
+        case "profiles" if source.file:
+            from byline.sources.parquet import rows_of
+
+            shards.take_in(db, rows_of(source.file.path), report)
         case "library" if source.file:
             from byline.library.archive import Restoration
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TextIO
 
-from byline.core.errors import InputError, NotFoundError
+from byline.core.errors import InputError, LibraryError, NotFoundError
 from byline.core.feedback import SavedDraft, Verdict
 from byline.core.history import History
 from byline.core.item import Item
@@ -19,6 +19,7 @@ from byline.library.intake import take_in
 from byline.sources import Source
 
 _HISTORIES_IN_MEMORY = 256
+_COUNTED = (("*", "people"), ("*", "items"), ("DISTINCT person", "profiles"))
 
 
 class Library:
@@ -155,6 +156,14 @@ class Library:
         with self._writing() as db:
             if not db.execute("DELETE FROM tasks WHERE name = ?", (name,)).rowcount:
                 raise NotFoundError(f"You have no task {name!r} of your own.")
+
+    def checked_state(self) -> str:
+        with self._reading() as db:
+            if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise LibraryError(f"The library is damaged ({verdict}). Add an export of it to a new one.")
+            sizes = (f"(SELECT count({what}) FROM {table})" for what, table in _COUNTED)
+            state = db.execute(f"SELECT user_version, {', '.join(sizes)} FROM pragma_user_version").fetchone()
+        return "format {}, {:,} people, {:,} items, {:,} profiles".format(*state)
 
     def close(self) -> None:
         self._database.close()

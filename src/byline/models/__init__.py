@@ -13,9 +13,12 @@ DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 def open_model(settings: Settings, progress: Progress = silent, isolated: bool = False) -> Model:
     """The server, if one is named, and otherwise the embedded engine. Neither stands in for the other."""
     if settings.base_url:
+        from byline.models.connection import Connection
+        from byline.models.ollama import OllamaModel, is_ollama
         from byline.models.server import ServerModel
 
-        return ServerModel(settings)
+        server = Connection(settings)
+        return (OllamaModel if is_ollama(server) else ServerModel)(settings, server)
 
     from byline.models.embedded import EmbeddedModel
     from byline.models.isolated import IsolatedModel

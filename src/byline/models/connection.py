@@ -1,6 +1,7 @@
 """HTTP to one OpenAI-compatible server: timeouts, bounded retries, and errors that a user can act on."""
 
 import contextlib
+import json
 from collections.abc import Generator, Iterator
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,7 +11,7 @@ import openai
 
 from byline.core.errors import ModelError
 from byline.core.text import excerpt
-from byline.settings import is_loopback
+from byline.settings import Settings, is_loopback
 
 _RETRIES = 3
 _CONNECT_SECONDS = 5.0
@@ -26,11 +27,11 @@ class RefusedError(ModelError):
 
 
 class Connection:
-    def __init__(self, base_url: str, api_key: str | None, timeout: float) -> None:
-        parts = urlsplit(base_url)
-        self.url = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
-        self._api_key = api_key
-        self._timeout = timeout
+    def __init__(self, settings: Settings) -> None:
+        self.url = settings.shown_url
+        self.root = self.url.removesuffix("/v1")
+        self._api_key = settings.api_key
+        self._timeout = timeout = settings.timeout
         self._client = openai.OpenAI(
             base_url=self.url,
             api_key="unused",
@@ -39,7 +40,8 @@ class Connection:
             # Neither a redirect nor a proxy may take a prompt that was meant for this machine elsewhere.
             http_client=httpx2.Client(
                 follow_redirects=False,
-                trust_env=not is_loopback(parts.hostname),
+                limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
+                trust_env=not is_loopback(urlsplit(self.url).hostname),
                 event_hooks={"request": [self._set_headers]},
             ),
         )
@@ -50,9 +52,9 @@ class Connection:
             return self._client.get(url, cast_to=object, options={"max_retries": 0, "timeout": _CONNECT_SECONDS})
         return None
 
-    def only_model(self) -> str:
+    def only_model(self, path: str = "/models", rows: str = "data", key: str = "id") -> str:
         with self._explained():
-            names = [str(row.get("id")) for row in rows_in(self._client.get("/models", cast_to=object), "data")]
+            names = [str(row.get(key)) for row in rows_in(self._client.get(path, cast_to=object), rows)]
         if len(names) != 1:
             offered = ", ".join(names[:10]) or "no list of models"
             raise ModelError(f"Name a model, as with --model or BYLINE_MODEL. {self.url} offers {offered}.")
@@ -68,6 +70,14 @@ class Connection:
             self._client.post(path, body=body, cast_to=object, stream=True, stream_cls=openai.Stream[object]) as events,
         ):
             yield from events
+
+    def lines(self, path: str, body: dict[str, Any]) -> Generator[Any]:
+        """A stream of JSON values, one on each line."""
+        with (
+            self._explained(),
+            contextlib.closing(self._client.post(path, body=body, cast_to=httpx2.Response, stream=True)) as answer,
+        ):
+            yield from map(json.loads, filter(None, answer.iter_lines()))
 
     def close(self) -> None:
         self._client.close()

@@ -54,7 +54,7 @@ class ServerEmbedder:
     def __init__(self, settings: Settings) -> None:
         from byline.models.connection import Connection
 
-        self._server = Connection(settings.base_url or "", settings.api_key, settings.timeout)
+        self._server = Connection(settings)
         self.name = settings.model or self._server.only_model()
 
     def embed(self, texts: Sequence[str]) -> Vectors:

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -17,6 +18,7 @@ from byline.models.tokens import estimate, estimate_text
 from byline.settings import Settings
 
 _ASSUMED_WINDOW = 4096
+_USUAL_CONCURRENCY = 4
 _THINKING_TOKENS = 4096
 _THINKING_OFF = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
 _OVERFLOW = re.compile(r"context.(size|length|window)|too many tokens|prompt is too long", re.IGNORECASE)
@@ -36,11 +38,11 @@ _OPTIONAL = {
 class ServerModel:
     """Sends neither `opening` nor `stop`: servers disagree on the first, and the second cuts a thought short."""
 
-    concurrency = 4
-
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._server = Connection(settings.base_url or "", settings.api_key, settings.timeout)
+    def __init__(self, settings: Settings, server: Connection) -> None:
+        self._settings, self._server = settings, server
+        self.concurrency = settings.concurrency or _USUAL_CONCURRENCY
+        # One job may make several calls at once, so a limit that the user set is held here.
+        self._turn = threading.Semaphore(settings.concurrency) if settings.concurrency else contextlib.nullcontext()
         self._refused: set[str] = set()
         self._thinks = False
 
@@ -70,7 +72,7 @@ class ServerModel:
 
     def _stated_window(self) -> int | None:
         """As vLLM, llama.cpp or Ollama gives it."""
-        root = self._server.url.removesuffix("/v1")
+        root = self._server.root
         for url, rows, size in (
             ("/models", "data", "max_model_len"),
             (f"{root}/api/ps", "models", "context_length"),
@@ -91,7 +93,8 @@ class ServerModel:
             body = self._body(request, streamed=on_text is not None)
             allowed_for_thought = self._thinks
             try:
-                answer = self._stream(body, on_text) if on_text else self._server.post("/chat/completions", body)
+                with self._turn:
+                    answer = self._stream(body, on_text) if on_text else self._server.post("/chat/completions", body)
             except RefusedError as refusal:
                 self._learn_from(refusal, body)
                 continue

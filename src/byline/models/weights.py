@@ -43,6 +43,13 @@ def prepare(name: str, cache: Path, progress: Progress) -> Path:
     return ready
 
 
+def is_prepared(name: str, cache: Path) -> bool:
+    """Whether using it costs no download or conversion. A path that is not there costs none."""
+    local = Path(name).expanduser()
+    is_missing = _is_path(name) and not local.exists()
+    return is_missing or (local / _ENGINE_FILE).exists() or (cache / "models" / _folder_name(name, local)).exists()
+
+
 def encoder_folder(name: str) -> Path:
     """A folder with an ONNX encoder and its tokenizer, which the engine reads as they are."""
     from huggingface_hub import try_to_load_from_cache

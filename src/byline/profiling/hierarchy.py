@@ -29,6 +29,12 @@ def most_calls(items: int) -> int:
     return 1 if items <= SAMPLE_SIZE else min(_MOST_CALLS, 1 + int(math.sqrt(items) / 2))
 
 
+def estimated_cost(items: int, new: int) -> Usage:
+    calls = min(most_calls(items), new)
+    whole = Usage(1, 250 + min(90 * items, 600), 120) if calls else Usage()
+    return whole + Usage(closer := max(calls - 1, 0), 300 * closer, 30 * closer)
+
+
 def distil(history: History, model: Model, facets: Sequence[Facet] = FACETS, known: Version = Version()) -> Gist:
     """What is `known` is kept while the history bears it out. New items cost at most a call each."""
     new = history.unseen(known.seen)

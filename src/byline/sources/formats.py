@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from byline.core.errors import InputError
 from byline.sources.file import File, Record
 
 
@@ -23,6 +24,7 @@ FORMATS = {
     "pdf": Format("documents.pdf:read", ".pdf", r"\A%PDF-"),
     "docx": Format("documents.word:read", ".docx"),
     "xlsx": Format("tables:read_xlsx", ".xlsx .xlsm"),
+    "parquet": Format("parquet:read", ".parquet", r"\APAR1"),
     "mbox": Format("mail:read_mbox", ".mbox .mbx", r"\AFrom \S+ .*\d\d:\d\d"),
     "eml": Format("mail:read_eml", ".eml", r"\A(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?From: .*@"),
     "jsonl": Format("json_records:read_lines", ".jsonl .ndjson", r'\A\s*\{ ?".*\},?[ \t]*\n\s*\{'),
@@ -66,7 +68,12 @@ def format_of(file: File, name: str) -> str | None:
 
 
 def exported_kind(file: File) -> str | None:
-    """For a file that Byline itself wrote, whether it is a library or a profile."""
+    """For a file that Byline itself wrote, whether it is a library, a profile, or a cluster's profiles."""
+    if named_by(file.name) == "parquet":
+        from byline.sources.parquet import holds_profiles
+
+        with contextlib.suppress(InputError):
+            return "profiles" if holds_profiles(file.path) else None
     if named_by(file.name) not in (None, "json", "jsonl", "text"):
         return None
     with contextlib.suppress(OSError, EOFError, UnicodeError, zlib.error), file.text() as text:

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, NamedTuple, cast
+from typing import IO, Any, NamedTuple, cast
 
 from byline.core.errors import BylineError, InputError
 from byline.core.item import Author, Item
@@ -28,6 +28,8 @@ class Source:
     records: Iterable[Record]
     file: File | None = None
     in_folder: bool = False
+    rows: Iterable[Mapping[str, Any]] | None = None
+    """In place of `records`: whole people, as a cluster writes them."""
 
 
 class Reading(NamedTuple):

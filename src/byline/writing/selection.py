@@ -1,39 +1,33 @@
 """Choose among samples: by what they agree on, and by the authors' own habits."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+import re
+import statistics
+from collections.abc import Iterable, Iterator, Sequence
 
-from byline.core.history import History, once_per_history
 from byline.core.team import shares
-from byline.core.text import length, overlap, terms, words
+from byline.core.text import STOP_WORDS, length, overlap, terms, words
+from byline.writing.expectation import chances
 from byline.writing.placeholders import has_placeholder
 from byline.writing.prompt import Prompt
 
-_HABIT_WEIGHT = 0.35
-_BORROWED = 0.5
-_PRIOR_ITEMS = 2
-_SHORTEST_CLAUSE = 5
+_SHORTEST_CUT = 4
 _ALIKE = 0.75
+_CLAUSE_END = re.compile(r"(?<=[:?]) | [-–—] ")
+_OPENS_A_TAIL = frozenset(words("for in with using through via by from across under at during after based"))
 
 
-def best_first(candidates: Sequence[str], prompt: Prompt) -> list[str]:
+def best_first(samples: Sequence[str], prompt: Prompt) -> list[str]:
     """By the word overlap that each can expect with what the authors would have written."""
-    votes = Counter(word for candidate in candidates for word in set(words(candidate)))
-    carried = _carried_words(prompt)
-    given = set(terms(prompt.inputs.everything))
-    usual_length = _usual_length(prompt) or votes.total() / len(candidates)
+    chance, given = chances(samples, prompt), words(prompt.inputs.subject)
+    usual_length = _usual_length(prompt) or statistics.fmean(len(words(sample)) for sample in samples)
+    cuts = (cut for sample in samples for cut in _cuts(sample) if length(sample) > usual_length)
 
-    def chance(word: str) -> float:
-        # A subject that is not in the input was most likely borrowed from an example.
-        is_borrowed = bool(prompt.task.needs_one_of) and not given.issuperset(terms(word))
-        agreement = votes[word] / len(candidates) * (_BORROWED if is_borrowed else 1)
-        return (1 - _HABIT_WEIGHT) * agreement + _HABIT_WEIGHT * carried.get(word, 0)
-
-    def merit(candidate: str) -> tuple[bool, float]:
+    def merit(candidate: str) -> tuple[bool, bool, float]:
         said = words(candidate)
-        return not has_placeholder(candidate), sum(map(chance, sorted(set(said)))) / (len(said) + usual_length)
+        expected = sum(map(chance, sorted(set(said)))) / (len(said) + usual_length or 1)
+        return said != given, not has_placeholder(candidate), expected
 
-    return sorted(dict.fromkeys([*candidates, *_clauses(candidates, prompt)]), key=merit, reverse=True)
+    return sorted(dict.fromkeys([*samples, *(cuts if _writes_titles(prompt) else ())]), key=merit, reverse=True)
 
 
 def distinct(candidates: Iterable[str]) -> list[str]:
@@ -46,12 +40,26 @@ def distinct(candidates: Iterable[str]) -> list[str]:
     return list(kept.values())
 
 
-def _clauses(candidates: Sequence[str], prompt: Prompt) -> list[str]:
-    """Either half of "This: That" may be the better title."""
-    if not _writes_titles(prompt):
-        return []
-    halves = (half for candidate in candidates if ": " in candidate for half in candidate.split(": ", 1))
-    return [half for half in halves if length(half) >= _SHORTEST_CLAUSE and half[0].isupper()]
+def _cuts(title: str) -> Iterator[str]:
+    """A model's titles run long. Either half of "This: That" may be better, and so may one that loses its tail."""
+    for clause in dict.fromkeys([title, *_CLAUSE_END.split(title)]):
+        said = clause.split()
+        for end in range(_SHORTEST_CUT, len(said) + 1):
+            cut = " ".join(said[:end]).rstrip(",:;")
+            if (end == len(said) or _may_end_before(said, end)) and not cut[:1].islower() and _is_balanced(cut):
+                yield cut
+
+
+def _may_end_before(said: Sequence[str], end: int) -> bool:
+    """Not after "Inspired", "How to Deal" or "for Dealing", which need what follows."""
+    before, last, following = (word.lower() for word in said[end - 2 : end + 1])
+    is_verb = last.endswith("ed") or before == "to" or (last.endswith("ing") and before in STOP_WORDS)
+    return following in _OPENS_A_TAIL and last not in STOP_WORDS and not is_verb
+
+
+def _is_balanced(text: str) -> bool:
+    marks_pair_up = all(text.count(left) == text.count(right) for left, right in ("()", "[]", "“”"))
+    return marks_pair_up and text.count('"') % 2 == 0 and not re.search(r"(?:^|\s)['‘]", text)
 
 
 def _writes_titles(prompt: Prompt) -> bool:
@@ -59,34 +67,14 @@ def _writes_titles(prompt: Prompt) -> bool:
 
 
 def _usual_length(prompt: Prompt) -> float:
-    known = [
-        (share, member.profile.habits.title.words)
-        for share, member in zip(shares(prompt.team), prompt.team, strict=True)
-        if member.profile and member.profile.habits.title.count and _writes_titles(prompt)
-    ]
-    return sum(share * usual for share, usual in known) / sum(share for share, _ in known) if known else 0
-
-
-def _carried_words(prompt: Prompt) -> dict[str, float]:
-    """For each word of the input, how readily these authors carry it from a text into its title."""
-    chances: dict[str, float] = defaultdict(float)
-    given = Counter(words(prompt.inputs.subject))
+    """Of their past work, drawn toward that of the drafts that they kept."""
+    if prompt.task.output.type != "line":
+        return 0
+    known = [(0.5, len(words(lesson.final))) for lesson in prompt.lessons if lesson.final]
     for share, member in zip(shares(prompt.team), prompt.team, strict=True):
-        if member.profile and _writes_titles(prompt):
-            in_texts, in_both = _carrying(member.history)
-            for word, count in given.items():
-                prior = min(0.15 * count, 0.6)
-                chances[word] += share * (in_both[word] + _PRIOR_ITEMS * prior) / (in_texts[word] + _PRIOR_ITEMS)
-    return chances
-
-
-@once_per_history
-def _carrying(history: History) -> tuple[Counter[str], Counter[str]]:
-    in_texts: Counter[str] = Counter()
-    in_both: Counter[str] = Counter()
-    for item in history.items:
-        if item.title:
-            text = set(words(item.text))
-            in_texts.update(text)
-            in_both.update(text.intersection(words(item.title)))
-    return in_texts, in_both
+        habits = member.profile and (
+            member.profile.habits.title if _writes_titles(prompt) else member.profile.habits.text
+        )
+        if habits and habits.count:
+            known.append((share, habits.words))
+    return sum(weight * usual for weight, usual in known) / sum(weight for weight, _ in known) if known else 0

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.responses import StreamingResponse
 from pydantic import Field, Json
 
+from byline.api.doctor import Finding
 from byline.core.errors import UnknownPersonError
 from byline.core.item import Author, Item
 from byline.core.person import Candidate, Person
@@ -94,6 +95,12 @@ async def import_works(call: Caller, body: Import) -> Response:
 async def find_author(call: Caller, body: Lookup) -> Response:
     """Ask a scholarly service whom it knows by a name."""
     return await call.respond(lambda _: call.byline.find(body.name, body.service))
+
+
+@router.post("/doctor", response_model=list[Finding])
+async def check_health(call: Caller) -> Response:
+    """Which library, model, window and server are in use, and what is wrong."""
+    return await call.respond(lambda _: call.byline.doctor())
 
 
 @router.get("/export", response_class=StreamingResponse)

@@ -5,6 +5,7 @@ from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
 from byline.api.profiles import ProfileFormat
+from byline.core.jobs import Estimate, JobReport
 from byline.core.profile import Change, Facet, Profile, Trait
 from byline.profiling.common_ground import CommonGround
 from byline.server.routes import Body, Team
@@ -75,6 +76,13 @@ def compare_versions(call: Caller, person: str, since: int, until: int | None = 
 async def restore_version(call: Caller, person: str, version: int) -> Response:
     """Go back to an earlier version."""
     return await call.respond(lambda _: call.byline.restore(person, version))
+
+
+@router.post("/profiles", response_model=JobReport | Estimate)
+async def build_all_profiles(call: Caller, rebuild: bool = False, estimate: bool = False) -> Response:
+    """Bring everyone's profile up to date, or only say what that would cost."""
+    job = call.byline.estimate_profiles if estimate else call.byline.profile_all
+    return await call.respond(lambda _: job(rebuild=rebuild))
 
 
 @router.post("/common-ground", response_model=CommonGround)

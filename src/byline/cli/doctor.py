@@ -1,0 +1,24 @@
+"""The command that says what is in use, and what is wrong."""
+
+from dataclasses import asdict
+
+import typer
+
+from byline.cli.options import BaseUrl, Context, Home, Json, ModelName
+
+
+def doctor(
+    json: Json = False, home: Home = None, model: ModelName = None, base_url: BaseUrl = None, context: Context = None
+) -> None:
+    """Check the library, the model, its window and the server."""
+    from byline.api import Byline
+    from byline.cli import terminal
+
+    # Isolated, so that a model damaged enough to crash the engine is still reported.
+    with Byline(home, model=model, base_url=base_url, context=context, isolated=True) as byline:
+        findings = byline.doctor()
+    if json:
+        terminal.show_json([*map(asdict, findings)])
+    else:
+        terminal.show("\n".join(f"{'ok' if f.ok else 'WRONG':<6}{f.subject:<9}{f.detail}" for f in findings))
+    raise typer.Exit(0 if all(finding.ok for finding in findings) else 1)

@@ -1,0 +1,28 @@
+"""Outcomes from other machines, which share no cache of replies, are kept here case by case."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from pydantic import TypeAdapter
+
+from byline.evaluation.cache import Cache, key_of
+from byline.evaluation.cases import Case
+from byline.evaluation.runner import Outcome
+
+_CASES_AT_A_TIME = 1000
+_OUTCOME = TypeAdapter(Outcome)
+
+
+def remembered(
+    run: Callable[[Sequence[Case]], Iterable[tuple[int, Outcome]]], cases: Iterable[Case], cache: Cache, job: object
+) -> Iterator[Outcome]:
+    waiting = iter(cases)
+    while batch := list(itertools.islice(waiting, _CASES_AT_A_TIME)):
+        keys = [key_of(job, case.id, repr(case.inputs)) for case in batch]
+        outcomes = {n: _OUTCOME.validate_json(kept) for n, key in enumerate(keys) if (kept := cache.get(key))}
+        if undone := [n for n in range(len(batch)) if n not in outcomes]:
+            for place, outcome in run([batch[n] for n in undone]):
+                outcomes[undone[place]] = outcome
+                if not outcome.is_outage:
+                    cache.put(keys[undone[place]], _OUTCOME.dump_json(outcome))
+        yield from (outcomes[n] for n in range(len(batch)))
