@@ -107,10 +107,10 @@ class Database:
         return int(version)
 
     @contextlib.contextmanager
-    def _explained(self, *also: type[Exception]) -> Iterator[None]:
+    def _explained(self, also: type[Exception] = sqlite3.DatabaseError) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.DatabaseError, *also) as error:
+        except (sqlite3.DatabaseError, also) as error:
             remedy = (
                 " If the disk is full, make room and try again."
                 if re.search("is full|I/O|No space", str(error))

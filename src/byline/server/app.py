@@ -26,6 +26,7 @@ def create_app(byline: Byline, token: str | None = None) -> FastAPI:
 
     @contextlib.asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        app.openapi()  # Slow, and then remembered.
         async with proxy.upstream_client(byline.settings) as app.state.upstream:
             yield
 

@@ -1,6 +1,7 @@
 """The workspace's pages. They only show: whatever changes something goes through the API."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any
 from urllib.parse import quote
@@ -33,7 +34,8 @@ def _page(name: str, status: int = 200, **values: Any) -> Response:
 
 
 def failure(request: Request, status: int, message: str) -> Response:
-    return _page("failure", status, message=message, is_missing=status == 404)
+    # What to type in a terminal is of no use here.
+    return _page("failure", status, message=re.sub(r"(?<=\.) [^.]*`.*", "", message), is_missing=status == 404)
 
 
 @router.get("/")
