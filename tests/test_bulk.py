@@ -70,6 +70,9 @@ def test_a_file_of_requests_resumes_after_a_cut_line(crowd, server, file, cli, t
         8,
     )
     assert [json.loads(line).get("text") for line in out.read_text().splitlines()] == [a.get("text") for a in answers]
-    with pytest.raises(InputError, match="not this job's own output"):
-        crowd.write_all(requests, requests)
+    for own in (requests, file("one.jsonl", good[:1])):
+        with pytest.raises(InputError, match="not this job's own output"):
+            crowd.write_all(own, own)
+    file("requests.jsonl", [good[0] | {"id": "new"}, *good])
+    assert crowd.write_all(requests, out).done == 1
     assert crowd.drafts() == []

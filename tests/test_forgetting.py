@@ -75,3 +75,13 @@ def test_what_is_forgotten_while_the_model_works_is_not_stored_afterwards(byline
     setattr(server, step, lambda body: byline.forget("u", item="note") and answer)
     byline.write("topics", "u")
     assert files_with_marker(byline) == []
+
+
+def test_a_draft_that_only_shares_an_ordinary_word_with_an_item_is_kept(byline, server):
+    byline.add([Item(title="Owls")], person="u")
+    server.draft = "A Method for Street Trees"
+    byline.write("title", "u", abstract="We give a method to water street trees.")
+    byline.add([Item(id="x", title="A method for quokkas")], person="u")
+    byline.correct("u", pin="quokka welfare")
+    report = byline.forget("u", item="x")
+    assert (report.drafts, report.corrections, len(byline.drafts())) == (0, 1, 1)

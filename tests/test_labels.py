@@ -51,3 +51,19 @@ def test_the_papers_notes_are_shown_and_stored(critic, server):
         assert later.write("category", "critic", text="A film", options=TAGS, method="paper").usage.calls == 1
     assert first.usage.calls == 5
     assert text_of(server.requests[-1]["messages"]).count("Reason: It is grim.\nCategory: ") == 3
+
+
+def test_the_history_settles_what_the_model_is_unsure_of_and_no_more(critic, server):
+    def category(votes):
+        server.draft = votes
+        return critic.write("category", "critic", text="A film about graves", options=TAGS).text
+
+    assert category(["comedy"] * 5 + ["dark comedy"] * 3) == "dark comedy"
+    assert category(["food & drink"] * 8) == "food & drink"
+
+
+def test_a_model_that_always_says_the_first_option_has_no_say(critic, server):
+    server.draft = "[1]"
+    options = ["Tax Law", "Graves on Film"]
+    cited = [critic.write("citation", "critic", title="More graves", options=o).text for o in (options, options[::-1])]
+    assert cited == ["[2]", "[1]"]

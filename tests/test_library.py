@@ -203,3 +203,11 @@ def test_a_file_that_is_no_library_is_left_alone(file, tmp_path):
 def test_only_its_owner_can_read_the_library(group):
     home = group.settings.home
     assert {path.stat().st_mode & 0o077 for path in (home, *home.iterdir())} == {0}
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_one_users_fuller_copy_of_a_paper_stays_theirs(byline, step):
+    copies = {"ada": "We water trees. A secret.", "ben": "We water trees."}
+    for user in list(copies)[::step]:
+        byline.add(paper("Watering street trees by sensor", "Ann Lee", text=copies[user]), person=user)
+    assert {user: byline.history(user)[0].text for user in copies} == copies

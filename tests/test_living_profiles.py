@@ -237,3 +237,27 @@ def test_front_matter_runs_straight_through_or_asks_at_each_step(group, server, 
         in saved
     )
     assert "new .md or .tex" in cli("paper", "--by", INES, "--out", tmp_path / "a.tex", fails=True).stderr
+
+
+def test_an_edit_is_no_ban_and_pins_that_differ_stay_apart(group, server):
+    server.gist = json.dumps({"interests": ["street trees"]})
+    group.profile(INES)
+    pins = ["C++", "C#", "formal", "not formal"]
+    assert texts(group.correct(INES, pin=pins, edit=("street trees", "urban forestry"))) == [*pins, "urban forestry"]
+    server.draft = "Street Trees Need Water"
+    assert group.write("topics", INES).text == server.draft
+    with pytest.raises(InputError, match="no room"):
+        group.correct(INES, pin=[f"{number} {'moss ' * 35}" for number in range(9)])
+
+
+def test_an_update_that_finds_nothing_new_is_not_asked_for_again(byline, server):
+    byline.add(planted(50), person="u")
+    byline.profile("u")
+    byline.add([Item(title="Quokka diets")], person="u")
+    server.gist = json.dumps({"interests": ["marsupial ecology"]})
+    assert [byline.profile("u").usage.calls for _ in range(2)] == [1, 0]
+
+
+def test_an_imported_profile_is_not_given_to_a_namesake(group, file):
+    group.add(file("ines.json", group.export_profile(INES)))
+    assert [(person.id, person.items) for person in group.people("valmora")] == [(INES, 7), ("profile.ines-valmora", 0)]

@@ -23,7 +23,8 @@ def test_it_adds_habits_and_the_nearest_examples_with_no_model(group, server):
 def test_it_uses_whatever_traits_are_stored(group, server):
     group.profile(INES)
     group.add([Item(text="A newer note")], person=INES)
-    assert "plain and direct" in text_of(group.personalize(CHAT, INES))
+    with pytest.warns(UserWarning, match="older than its history"):
+        assert "plain and direct" in text_of(group.personalize(CHAT, INES))
     assert len(server.requests) == 1
 
 

@@ -30,7 +30,7 @@ def test_a_named_user_is_personalised_streamed_or_not(chat, web, server):
     whole, streamed = chat(user=INES), chat(user=INES, stream=True)
     assert whole.parse().choices[0].message.content == server.draft
     assert "".join(c.choices[0].delta.content or "" for c in streamed.parse() if c.choices) == server.draft
-    assert whole.headers["X-Byline-Personalized"] == streamed.headers["X-Byline-Personalized"] == "true"
+    assert whole.headers["X-Byline-Personalized"] == streamed.headers["X-Byline-Personalized"] == "true; stale"
     system, user = server.drafts[0]["messages"]
     assert (system["content"].startswith("Be brief."), "Catching the Rain" in system["content"], user) == (
         True,
@@ -40,7 +40,7 @@ def test_a_named_user_is_personalised_streamed_or_not(chat, web, server):
     assert server.headers[-1]["Authorization"] == "Bearer upstream-secret"
     assert [model.id for model in client_of(web).models.list()] == ["scripted"]
     team = chat(extra_headers={"X-Byline-Team": f"{TOMAS}, {INES}:advisor, nobody"})
-    assert team.headers["X-Byline-Personalized"] == "true; partial"
+    assert team.headers["X-Byline-Personalized"] == "true; partial; stale"
     assert "Author 2, Inés Valmora (advisor)" in prompt_of(server.drafts[-1])
 
 
@@ -48,6 +48,10 @@ def test_anyone_else_passes_through_unchanged(chat, server):
     for user in ("nobody", "Inés Valmora", "valmora", INES.upper(), f"{INES} ", f"{INES}:lead", "%", openai.omit):
         assert chat(user=user).headers["X-Byline-Personalized"].startswith("false; reason=")
         assert server.drafts[-1]["messages"] == CHAT
+    chat(extra_headers={"X-Byline-Team": "nobody:new"})
+    assert server.drafts[-1]["messages"] == CHAT
+    server.draft = "Your key is upstream-secret"
+    assert chat().parse().choices[0].message.content == "Your key is [key]"
 
 
 def test_tools_parameters_and_errors_pass_through(chat, server, group):

@@ -123,6 +123,7 @@ def test_half_an_emoji_does_not_stop_an_import(byline, file):
         ("a.jsonl", '{"title":\n"T"}', "line 1: it is not valid JSON"),
         ("a.jsonl", '{"title": "By no one"}', "--as"),
         ("a.csv", "when,what\n1,2", "--map text=COLUMN.*when, what"),
+        ("a.txt", "FN Clarivate Analytics\nPT J", "Export it as RIS"),
         ("a.xyz", bytes(range(256)), "no format"),
         ("a.pdf", "%PDF-1.4 and no more", "damaged"),
         ("a.json", "[" * 100_000, "no usable record"),
@@ -219,6 +220,9 @@ SAVED = {
     "described.json": json.dumps({"count": 2, "works": CSL}),
     "list.jsonl": json.dumps(CSL, indent=2),
     "word-processor.ris": RIS.replace("  - ", "\xa0 – "),
+    "status.json": json.dumps({"message": "ok", "data": CSL}),
+    "two-lists.json": json.dumps({"id": 9, "articles": CSL[:1], "books": CSL[1:]}),
+    "savedrecs.txt": "TI\tAF\tAB\tPY\n" + re.sub(",(?! )", "\t", CSV.partition("\n")[2]),
     "lines.json": "\n".join(map(json.dumps, CSL)),
 }
 
@@ -246,6 +250,9 @@ def test_the_same_two_papers_however_they_are_saved(byline, file, name, piped):
         ("JC Roe, R Ash, ...", ["J. C. Roe", "R. Ash"]),
         ("Roe, A., de la Cruz, B., & Ash, C.", ["A. Roe", "B. de la Cruz", "C. Ash"]),
         ("Ada Roe, Ben Ash and Cy Doe et al.", ["Ada Roe", "Ben Ash", "Cy Doe"]),
+        ("Roe J, Li W; Moss Study Group.", ["J. Roe", "W. Li", "Moss Study Group"]),
+        ("Roe J., Li W.-L.", ["J. Roe", "W.-L. Li"]),
+        ("王伟, 李娜", ["王伟", "李娜"]),
         ("Roe, Ada Lee", ["Ada Lee Roe"]),
         ("King, Martin, Jr.; others", ["Martin King Jr."]),
         ("['Ada Roe', 'Ben Ash']", ["Ada Roe", "Ben Ash"]),
@@ -349,3 +356,18 @@ def test_a_record_past_the_limit_is_refused(byline, file, name):
 def test_a_chinese_query_finds_a_chinese_title(byline, file):
     byline.add(file("a.csv", "title,authors\n城市树木的灌溉方法研究,王伟\n机器翻译的评价,王伟".encode("gb18030")))
     assert [item.title for item in byline.history("王伟", "树木灌溉")] == ["城市树木的灌溉方法研究"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    ["author,text\njohn.smith,a\nj.smith,b", "email,full_name,text\na@example.org,Jo Li,a\nb@example.org,Jo Li,b"],
+)
+def test_users_who_look_alike_stay_apart(byline, file, table):
+    byline.add([file("a.csv", table), file("b.csv", table)])
+    assert [person.items for person in byline.people()] == [1] * 4
+    with pytest.raises(InputError, match="several people"):
+        byline.add(file("c.csv", "user_id,author,text\n1,Jo Li,a\n2,Jo Li,b"), person="me", only="Jo Li")
+
+
+def test_a_wrapped_line_that_is_only_a_number_is_kept(byline, file):
+    assert only_item(byline, file("a.ris", "TY  - JOUR\nAB  - It rose in\n2019.\nER  -")).text == "It rose in 2019."

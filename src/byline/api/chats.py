@@ -18,7 +18,7 @@ _LONGEST_ANSWER = 1024
 
 @dataclass(frozen=True, slots=True)
 class Personalized:
-    """`people` are the ids that the library knew. Those in `stale` have traits older than their history."""
+    """`people` are the ids that the library knew. Those in `stale` have no traits yet, or old ones."""
 
     messages: list[Any]
     people: tuple[str, ...]
@@ -31,22 +31,16 @@ class Chats(Papers):
 
         `by` takes exact ids, never names. Those that the library does not know are passed over.
         """
-        result = self.personalized(messages, by, max_tokens)
-        if result.stale:
+        result, team = self._personalized(messages, by, max_tokens)
+        # One who has no traits yet is served by habits, which are never stale.
+        if any(t.evidence and not t.pinned for m in team if m.profile and m.profile.stale for t in m.profile.traits):
             advice = "A profile's traits are older than its history. Byline.profile() renews them."
             warnings.warn(advice, StaleProfileWarning, stacklevel=2)
         return result.messages
 
     def personalized(self, messages: Sequence[Mapping[str, Any]], by: By | None, max_tokens: int = 400) -> Personalized:
         """The same, with a report of who was found."""
-        library = self._library()
-        team = self._as_stored(team_of(library, seats_of(by), exactly=True))
-        stale = (
-            m.id
-            for m in team
-            if m.profile and m.profile.stale and any(t.evidence and not t.pinned for t in m.profile.traits)
-        )
-        return Personalized(writing.personalize(messages, team, max_tokens), tuple(m.id for m in team), tuple(stale))
+        return self._personalized(messages, by, max_tokens)[0]
 
     def context(self, by: By, about: str = "", max_tokens: int = 600) -> str:
         """What another assistant needs to write for a team: their profiles, and their pieces that bear on `about`."""
@@ -75,6 +69,14 @@ class Chats(Papers):
             messages, min(max_tokens or _LONGEST_ANSWER, room), samples=samples, temperature=temperature, seed=seed
         )
         return model.complete(request, on_text)
+
+    def _personalized(
+        self, messages: Sequence[Mapping[str, Any]], by: By | None, max_tokens: int
+    ) -> tuple[Personalized, list[Member]]:
+        team = self._as_stored(team_of(self._library(), seats_of(by), exactly=True))
+        team = team if any(member.id for member in team) else []
+        stale = tuple(member.id for member in team if member.profile and member.profile.stale)
+        return Personalized(writing.personalize(messages, team, max_tokens), tuple(m.id for m in team), stale), team
 
     def _as_stored(self, team: Sequence[Member]) -> list[Member]:
         return profiled(team, [profiling.as_stored(member, self._library()) for member in team])

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from byline import profiling, writing
 from byline.api.histories import Histories
 from byline.api.teams import By, Who, member_of, profiled, seats_of, team_of
-from byline.core.errors import InputError, NotFoundError
+from byline.core.errors import InputError, NotFoundError, UnusableReplyError
 from byline.core.profile import (
     FACETS,
     MAX_TRAIT_CHARACTERS,
@@ -19,11 +19,13 @@ from byline.core.profile import (
     Version,
 )
 from byline.core.team import Member
+from byline.models.tokens import estimate_text
 from byline.profiling.common_ground import CommonGround, common_ground
 from byline.profiling.corrections import is_banned, key_of, only_in
-from byline.profiling.hierarchy import still_supported
+from byline.profiling.hierarchy import dated, still_supported
 from byline.profiling.support import by_year
 from byline.writing import portraits
+from byline.writing.material import PROFILE_TOKENS
 
 ProfileFormat = Literal["json", "markdown", "prompt"]
 
@@ -65,6 +67,7 @@ class Profiles(Histories):
         profile = self.profile(who, build=False)
         facets = {key_of(trait.text): trait.facet for trait in profile.traits}
         pins, bans, cleared = map(_trait_texts, (pin, ban, clear))
+        hidden: list[str] = []
         if edit:
             old, new = _trait_texts(edit)
             if key_of(old) not in facets:
@@ -72,17 +75,22 @@ class Profiles(Histories):
                     f"The profile has no trait {old!r}. It has: {', '.join(t.text for t in profile.traits)}."
                 )
             facets[key_of(new)] = facets[key_of(old)]
-            pins, bans = [*pins, new], [*bans, old] if key_of(old) != key_of(new) else bans
+            pins, hidden = [*pins, new], [old] if key_of(old) != key_of(new) else []
         added = [Trait(facet or facets.get(key_of(text), "interests"), text, pinned=True) for text in pins]
 
         def changed(old: Corrections) -> Corrections:
-            known = {*(key_of(trait.text) for trait in old.pins), *map(key_of, old.bans)}
+            known = {*(key_of(trait.text) for trait in old.pins), *map(key_of, (*old.bans, *old.hidden))}
             if stray := [text for text in cleared if key_of(text) not in known]:
                 raise NotFoundError(f"{stray[0]!r} is neither pinned nor banned.")
-            overruled = set(map(key_of, (*pins, *bans, *cleared)))
-            kept = (t for t in old.pins if key_of(t.text) not in overruled and not is_banned(t.text, bans))
+            overruled = set(map(key_of, (*pins, *bans, *hidden, *cleared)))
+            kept = [t for t in old.pins if key_of(t.text) not in overruled and not is_banned(t.text, bans)]
+            if added and sum(estimate_text(trait.text) + 1 for trait in (*kept, *added)) > PROFILE_TOKENS:
+                raise InputError("A prompt has no room for so many pins. Clear or shorten some first.")
             return replace(
-                old, pins=(*kept, *added), bans=(*(b for b in old.bans if key_of(b) not in overruled), *bans)
+                old,
+                pins=(*kept, *added),
+                bans=(*(text for text in old.bans if key_of(text) not in overruled), *bans),
+                hidden=(*(text for text in old.hidden if key_of(text) not in overruled), *hidden),
             )
 
         self._library().correct(profile.person, changed)
@@ -100,11 +108,14 @@ class Profiles(Histories):
     def restore(self, who: Who, version: int) -> Profile:
         """Its traits become the newest version, as far as today's history still supports them."""
         member, old = self._member(who), self._version(who, version)
-        traits = tuple(still_supported(old.traits, member.history))
+        traits = dated(still_supported(old.traits, member.history), member.history)
         self._library().save(
             member.id, Version(traits, member.history.digest, old.model, b"".join(member.history.marks))
         )
-        return self.profile(member.id, build=False)
+        notice = f"Version {version} knows nothing of the items added since. A rebuild would take them in."
+        return replace(
+            self.profile(member.id, build=False), notices=(notice,) * (old.history_digest != member.history.digest)
+        )
 
     def export_profile(self, who: Who, format: str = "json") -> str:
         """As JSON that `add` reads, as Markdown, or as a system prompt. None of them holds any of the history."""
@@ -114,6 +125,8 @@ class Profiles(Histories):
         if format not in get_args(ProfileFormat):
             raise InputError(f"A profile is exported as {', '.join(get_args(ProfileFormat))}, and not as {format!r}.")
         person, profile = self.person(who), self.profile(who)
+        if profile.notices:
+            raise UnusableReplyError(profile.notices[0])
         if format == "prompt":
             return writing.system_prompt(replace(self._member(who), profile=profile))
         return lending.as_json(person, profile) if format == "json" else portraits.markdown(person.name, profile)

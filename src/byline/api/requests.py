@@ -47,8 +47,8 @@ class Order(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Changes when the request does, so that an edited one is answered again."""
-        return hashlib.sha256(f"{self.id} {self.line}".encode()).hexdigest()[:16]
+        """Changes when the request does, so that an edited one is answered again, and a moved one is not."""
+        return hashlib.sha256(self.line.encode(errors="replace")).hexdigest()[:16]
 
     def arguments(self) -> dict[str, Any]:
         try:
@@ -85,9 +85,9 @@ def _lines(path: Path) -> Iterator[str]:
 
 def answer_to(order: Order, result: Draft | BylineError) -> dict[str, Any]:
     if isinstance(result, BylineError):
-        return {"id": order.id, "key": order.key, "error": str(result)}
+        return {"key": order.key, "id": order.id, "error": str(result)}
     shown = {name: getattr(result, name) for name in ("text", "alternatives", "evidence", "notices")}
-    return {"id": order.id, "key": order.key, **shown, "usage": asdict(result.usage)}
+    return {"key": order.key, "id": order.id, **shown, "usage": asdict(result.usage)}
 
 
 class Journal:
@@ -126,11 +126,13 @@ class Journal:
     def put_in_order(self, orders: Iterable[Order]) -> None:
         """Answers to requests that are no longer in the file come last. They were paid for, and so are kept."""
         latest = {answer["key"]: answer for answer in self._answers()}
-        asked = [latest.pop(order.key) for order in orders if order.key in latest]
-        ids = {answer["id"] for answer in asked}
+        asked = [latest[order.key] | {"id": order.id} for order in orders if order.key in latest]
+        keys, ids = ({answer[name] for answer in asked} for name in ("key", "id"))
         assert self._file
         self._file.close()
-        self._rewrite([*asked, *(a for a in latest.values() if a["id"] not in ids and "error" not in a)])
+        self._rewrite(
+            [*asked, *(a for key, a in latest.items() if key not in keys and a["id"] not in ids and "error" not in a)]
+        )
 
     def _append(self, answer: dict[str, Any]) -> None:
         with self._lock:
@@ -146,7 +148,7 @@ class Journal:
         try:
             with self._path.open(encoding="utf-8") as lines:
                 for line in lines:
-                    if line.endswith("\n") or not '{"id": '.startswith(line[:7]):
+                    if line.endswith("\n") or not '{"key": '.startswith(line[:8]):
                         answer = json.loads(line)
                         yield answer | {"key": answer["key"]}
         except (OSError, ValueError, LookupError, TypeError) as error:

@@ -59,7 +59,7 @@ def profile(
         if versions or compare:
             return _show_versions(byline, chosen[0].id, compare or [], json)
         if restore is not None:
-            byline.restore(chosen[0], restore)
+            terminal.warn(byline.restore(chosen[0], restore).notices)
         if corrects:
             byline.correct(chosen[0], pin=pin or (), ban=ban or (), edit=edit, clear=clear or (), facet=facet)
         if everyone:

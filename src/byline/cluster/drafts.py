@@ -64,8 +64,12 @@ class _Writer:
 
     def __call__(self, group: pyarrow.Table) -> dict[str, list[str]]:
         number = group["part"][0].as_py()
-        answers = {row["key"]: row for row in self._parts.rows(number) if not row["error"]}
-        orders = [order for row in group.to_pylist() if (order := Order(row["id"], row["line"])).key not in answers]
+        answers = {(row["id"], row["key"]): row for row in self._parts.rows(number) if not row["error"]}
+        orders = [
+            order
+            for row in group.to_pylist()
+            if (row["id"], (order := Order(row["id"], row["line"])).key) not in answers
+        ]
         with self._byline.scratch() as byline:
             byline.add(Source("cluster", (), rows=self._rows_of({id for order in orders for id in _team_of(order)})))
             for name, declaration in self._tasks.items():
@@ -82,9 +86,9 @@ class _Writer:
                         raise InputError(f"The profiles have no one with the id {strangers[0]!r}.")
                     draft = byline.write(**arguments, keep=False)
                 except BylineError as error:
-                    answers[order.key] = answer_to(order, error)
+                    answers[order.id, order.key] = answer_to(order, error)
                     raise
-                answers[order.key] = answer_to(order, draft)
+                answers[order.id, order.key] = answer_to(order, draft)
                 return draft.usage
 
             report = run_each(answer, orders, lambda order: order.id, byline.concurrency, "", len(orders), silent)

@@ -15,6 +15,7 @@ from byline.cluster.parts import Parts, as_row, files_in, summed
 from byline.cluster.session import Cluster
 from byline.core import names
 from byline.core.errors import InputError
+from byline.core.identity import unmarked
 from byline.core.item import Author, Item
 from byline.core.jobs import JobReport
 from byline.core.report import Skipped
@@ -77,7 +78,7 @@ def _records(file: str, columns: Mapping[str, str]) -> Iterator[Item | Skipped]:
 def _id_of(author: Author) -> str:
     """The files are shards of one table, so an id means the same in all. With none, the whole name must match."""
     family, given = names.parse(author.name)
-    id = (author.id or "-".join((*given, family))) if author.name else author.id.rpartition("@")[0]
+    id = unmarked(author.id) or "-".join((*given, family))
     return "".join(c if c.isprintable() and c != ":" else "-" for c in id)
 
 

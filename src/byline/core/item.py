@@ -95,11 +95,6 @@ def orcid_in(text: str | None) -> str:
     return "-".join(found.groups()).upper() if text and (found := _ORCID.search(text)) else ""
 
 
-def scheme_of(identifier: str) -> str:
-    """Who issued it. Two ids of one issuer are two people, and those of different issuers say nothing of that."""
-    return identifier.partition(":")[0] if ":" in identifier else ""
-
-
 def _text(name: str, value: object) -> str:
     if value is None:
         return ""

@@ -76,6 +76,8 @@ class Corrections:
 
     pins: tuple[Trait, ...] = ()
     bans: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    """The old wordings of traits that were edited. Unlike a ban, this says nothing against their subjects."""
     imported: tuple[Trait, ...] = ()
     habits: Habits = field(default_factory=Habits)
 

@@ -41,8 +41,11 @@ class Forgotten:
     drafts: int = 0
     shared: int = 0
     kept_by: tuple[str, ...] = ()
+    corrections: int = 0
+    """Pins and bans that had one of a forgotten item's own words."""
 
     def __str__(self) -> str:
         keepers = ", ".join(self.kept_by[:5]) + (", …" if self.kept_by[5:] else "")
         kept = f" Co-authors keep {counted(self.shared, 'item')}: {keepers}." if self.shared else ""
-        return f"Deleted {counted(self.items, 'item')} and {counted(self.drafts, 'draft')}.{kept}"
+        also = f" Pins and bans that had its words went too: {self.corrections}." if self.corrections else ""
+        return f"Deleted {counted(self.items, 'item')} and {counted(self.drafts, 'draft')}.{also}{kept}"

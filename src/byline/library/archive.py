@@ -57,7 +57,7 @@ def _records(db: sqlite3.Connection) -> Iterator[dict[str, Any]]:
 
 
 class Restoration:
-    """Into an empty library, or beside what one has. What it has already wins."""
+    """Into an empty library, or beside what one has. Its own profiles stay, and corrections are joined."""
 
     def __init__(self, db: sqlite3.Connection, report: AddReport) -> None:
         self._db, self._report = db, report
@@ -76,6 +76,8 @@ class Restoration:
         except (
             ValueError,
             LookupError,
+            AttributeError,
+            RecursionError,
             TypeError,
             OSError,
             EOFError,
@@ -122,8 +124,14 @@ class Restoration:
             seat = None if place is None else self._places[item][place]
             db.execute("INSERT OR IGNORE INTO authorships VALUES (?, ?, ?)", (id, item, seat))
         people.touch(db, [id])
-        if is_new or profiles.corrections(db, id) == Corrections():
-            profiles.replace_corrections(db, id, person.corrections)
+        own, other = profiles.corrections(db, id), person.corrections
+        lists = (
+            own.pins + other.pins,
+            own.bans + other.bans,
+            own.hidden + other.hidden,
+            own.imported or other.imported,
+        )
+        profiles.replace_corrections(db, id, Corrections(*lists, own.habits if own.habits.items else other.habits))
         for version in person.versions if is_new or not profiles.newest(db, id).traits else ():
             traits = tuple(replace(trait, evidence=self._ids(trait.evidence)) for trait in version.traits)
             profiles.save(db, id, replace(version, traits=traits))

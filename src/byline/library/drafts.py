@@ -13,21 +13,20 @@ _THEIRS = "id IN (SELECT draft FROM draft_people WHERE person IN (SELECT value F
 _LESSONS_HEEDED = 30
 
 
-def save(db: sqlite3.Connection, draft: SavedDraft) -> bool:
+def may_be_kept(db: sqlite3.Connection, draft: SavedDraft) -> bool:
     """Not if one of its authors or sources was forgotten while it was written."""
     ids = json.dumps([person for person, _ in draft.by])
     theirs = "SELECT 1 FROM authorships WHERE item = ? AND person IN (SELECT value FROM json_each(?))"
-    if not (
-        all(db.execute("SELECT 1 FROM people WHERE id = ?", (person,)).fetchone() for person, _ in draft.by)
-        and all(db.execute(theirs, (item, ids)).fetchone() for item in draft.evidence)
-    ):
-        return False
+    are_known = all(db.execute("SELECT 1 FROM people WHERE id = ?", (person,)).fetchone() for person, _ in draft.by)
+    return are_known and all(db.execute(theirs, (item, ids)).fetchone() for item in draft.evidence)
+
+
+def save(db: sqlite3.Connection, draft: SavedDraft) -> None:
     inputs, alternatives = (json.dumps(value, ensure_ascii=False) for value in (draft.inputs, draft.alternatives))
     row = (draft.id, draft.created, draft.task, inputs, draft.text, alternatives, draft.verdict, draft.final)
     if db.execute("INSERT OR IGNORE INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row).rowcount:
         db.executemany("INSERT OR IGNORE INTO draft_people VALUES (?, ?, ?)", [(draft.id, *seat) for seat in draft.by])
         db.executemany("INSERT OR IGNORE INTO draft_items VALUES (?, ?)", [(draft.id, item) for item in draft.evidence])
-    return True
 
 
 def with_id(db: sqlite3.Connection, id: str) -> SavedDraft:

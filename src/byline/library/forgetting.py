@@ -2,13 +2,14 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from dataclasses import replace
 
 from byline.core.errors import NotFoundError
+from byline.core.feedback import SavedDraft
 from byline.core.item import Item
 from byline.core.report import Forgotten
 from byline.core.text import terms
-from byline.library import drafts, items, people
+from byline.library import drafts, items, people, profiles
 
 _DRAFTS_BY = "SELECT draft FROM draft_people WHERE person = ?1"
 
@@ -26,7 +27,15 @@ def item(db: sqlite3.Connection, id: str, person: str | None) -> Forgotten:
     work, holders = items.with_id(db, id), people.credited_with(db, id)
     if not work or (person and person not in holders):
         raise NotFoundError(f"{person or 'The library'} has no item {id!r}. `byline history PERSON` gives the ids.")
-    return _without_orphans(db, [id], sum(_unlink(db, work, holder) for holder in ([person] if person else holders)))
+    deleted_drafts = corrections = 0
+    for holder in [person] if person else holders:
+        db.execute("DELETE FROM authorships WHERE person = ? AND item = ?", (holder, id))
+        people.touch(db, [holder])
+        only_there = _terms_of(work).difference(*map(_terms_of, items.history(db, holder)))
+        corrections += _clean_profile(db, holder, id, only_there)
+        tainted = [(saved.id,) for saved in drafts.listed(db, holder) if _came_of(saved, work, only_there)]
+        deleted_drafts += db.executemany("DELETE FROM drafts WHERE id = ?", tainted).rowcount
+    return replace(_without_orphans(db, [id], deleted_drafts), corrections=corrections)
 
 
 def draft(db: sqlite3.Connection, id: str) -> Forgotten:
@@ -34,34 +43,34 @@ def draft(db: sqlite3.Connection, id: str) -> Forgotten:
     return Forgotten(drafts=1)
 
 
-def _unlink(db: sqlite3.Connection, work: Item, person: str) -> int:
-    """What drew on it goes, and so does whatever has a word that only it had. Returns how many drafts that is."""
-    db.execute("DELETE FROM authorships WHERE person = ? AND item = ?", (person, work.id))
-    people.touch(db, [person])
-    only_there = set(terms(_all_of(work))).difference(*(terms(_all_of(other)) for other in items.history(db, person)))
+def _clean_profile(db: sqlite3.Connection, person: str, item: str, only_there: set[str]) -> int:
+    """What rested on the item goes, and so does whatever has a word that only it had. Returns how many corrections."""
 
-    def betraying(query: str) -> list[tuple[object]]:
-        return [(key,) for key, text in db.execute(query, (person,)) if not only_there.isdisjoint(terms(text))]
+    def delete_betraying(table: str, column: str, theirs: str) -> int:
+        rows = db.execute(f"SELECT rowid, {column} FROM {table} WHERE {theirs}", (person,))
+        keys = [(key,) for key, text in rows if not only_there.isdisjoint(terms(text))]
+        return db.executemany(f"DELETE FROM {table} WHERE rowid = ?", keys).rowcount
 
-    traits = "FROM traits WHERE profile IN (SELECT id FROM profiles WHERE person = ?1)"
-    db.execute(f"DELETE FROM evidence WHERE item = ?2 AND trait IN (SELECT id {traits})", (person, work.id))
-    db.execute(f"DELETE {traits} AND id NOT IN (SELECT trait FROM evidence WHERE trait = id)", (person,))
-    db.executemany("DELETE FROM traits WHERE id = ?", betraying(f"SELECT id, text {traits}"))
-    corrections = db.execute("SELECT rowid, text FROM corrections WHERE person = ?", (person,)).fetchall()
-    # A correction is the person's own word, so it goes only if it was a statement of this very item's subject.
-    said = set(terms(_all_of(work)))
-    about_it = [(key,) for key, text in corrections if said >= (own := set(terms(text))) and own & only_there]
-    db.executemany("DELETE FROM corrections WHERE rowid = ?", about_it)
-    tainted = [
-        (saved.id,)
-        for saved in drafts.listed(db, person)
-        if work.id in saved.evidence
-        or not only_there.isdisjoint(
-            terms(" ".join((saved.text, saved.final, *saved.alternatives, *_texts(saved.inputs.values()))))
-        )
-    ]
-    db.executemany("DELETE FROM drafts WHERE id = ?", tainted)
-    return len(tainted)
+    theirs = "profile IN (SELECT id FROM profiles WHERE person = ?1)"
+    db.execute(
+        f"DELETE FROM evidence WHERE item = ?2 AND trait IN (SELECT id FROM traits WHERE {theirs})", (person, item)
+    )
+    db.execute(
+        f"DELETE FROM traits WHERE {theirs} AND id NOT IN (SELECT trait FROM evidence WHERE trait = id)", (person,)
+    )
+    delete_betraying("traits", "text", theirs)
+    imported = profiles.corrections(db, person).habits
+    if not only_there.isdisjoint(terms(" ".join((*imported.phrases, *imported.labels)))):
+        db.execute("UPDATE people SET habits = NULL WHERE id = ?", (person,))
+    return delete_betraying("corrections", "text", "person = ?1")
+
+
+def _came_of(draft: SavedDraft, work: Item, only_there: set[str]) -> bool:
+    """It drew on the item, was written from it, or has one of its words that the request did not."""
+    given = set(terms(" ".join(" ".join(v) if isinstance(v, list) else str(v) for v in draft.inputs.values())))
+    written = set(terms(" ".join((draft.text, draft.final, *draft.alternatives))))
+    is_its_input = bool(given & only_there) and len(given & _terms_of(work)) > len(given) / 2
+    return work.id in draft.evidence or is_its_input or not only_there.isdisjoint(written - given)
 
 
 def _without_orphans(db: sqlite3.Connection, ids: list[str], deleted_drafts: int) -> Forgotten:
@@ -74,9 +83,5 @@ def _without_orphans(db: sqlite3.Connection, ids: list[str], deleted_drafts: int
     return Forgotten(deleted, deleted_drafts, len(ids) - deleted, tuple(sorted(id for (id,) in keepers)))
 
 
-def _all_of(work: Item) -> str:
-    return f"{work.writing} {work.context} {work.label or ''}"
-
-
-def _texts(inputs: Iterable[object]) -> Iterable[str]:
-    return (" ".join(value) if isinstance(value, list) else str(value) for value in inputs)
+def _terms_of(work: Item) -> set[str]:
+    return set(terms(" ".join((work.writing, work.context, work.label or "", *work.references, *work.keywords))))

@@ -1,21 +1,51 @@
 """From a source's records, to items in the database that are credited to their people."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from byline.core.errors import InputError
+from byline.core.identity import scheme_of
 from byline.core.item import MAIL, PAPER, Author, Item
 from byline.core.progress import Progress
 from byline.core.report import AddReport, Skipped
 from byline.library import items, people, shards, works
 from byline.library.roster import Roster
-from byline.sources import Source
+from byline.sources import Record, Source
 from byline.sources.formats import exported_kind
 
 _NO_AUTHOR = "it names no author; say whose it is with --as"
 
 
-def take_in(db: sqlite3.Connection, source: Source, owner: str | None, report: AddReport, progress: Progress) -> None:
+def take_in(db: sqlite3.Connection, sources: Iterable[Source], owner: str | None, progress: Progress) -> AddReport:
+    report = AddReport()
+    for source in sources if owner is None else _from_one_sender(sources):
+        _take_in(db, source, owner, report, progress)
+    if report.skipped and not (report.added or report.merged):
+        raise InputError(f"Nothing could be added. {report.skipped[0].where}: {report.skipped[0].why}.")
+    return report
+
+
+def _from_one_sender(sources: Iterable[Source]) -> Iterator[Source]:
+    """A mailbox may hold what was received too, which is not its owner's writing."""
+    senders: dict[str, str] = {}
+
+    def checked(source: Source) -> Iterator[Record]:
+        for record in source.records:
+            if isinstance(record, Item) and record.kind == MAIL:
+                senders.update(
+                    (a.name, a.id.removeprefix("mailto:")) for a in record.authors if scheme_of(a.id) == "mailto"
+                )
+            if len(senders) > 1 and len(addresses := set(senders.values())) > 1:
+                raise InputError(
+                    f"The mail is from several people ({', '.join(sorted(addresses))}). Keep one's with --only."
+                )
+            yield record
+
+    return (replace(source, records=checked(source)) for source in sources)
+
+
+def _take_in(db: sqlite3.Connection, source: Source, owner: str | None, report: AddReport, progress: Progress) -> None:
     match source.file and exported_kind(source.file):
         case None if source.rows is not None:
             shards.take_in(db, source.rows, report)
@@ -46,14 +76,10 @@ class _Intake:
         self._merged: dict[str, set[tuple[int, Author]]] = {}
         self._authors: dict[Author, Author] = {}
         self._lacks_abstract: set[str] = set()
-        self._senders: dict[str, str] = {}
 
     def run(self, progress: Progress) -> None:
         for item in self._attributable():
             self._store(item)
-        if len(set(self._senders.values())) > 1:
-            senders = ", ".join(list(self._senders)[:5])
-            raise InputError(f"{self._source.name} has mail from several people ({senders}). Keep one's with --only.")
         self._report.without_abstract += len(self._lacks_abstract)
         self._link(progress)
 
@@ -94,8 +120,6 @@ class _Intake:
             places = works.places_of(item.authors, work.authors)
             seats = {(place, author) for place, author in zip(places, item.authors, strict=True) if place is not None}
             self._merged.setdefault(id, set()).update(seats)
-        if item.kind == MAIL and not is_shared:
-            self._senders |= {a.id.removeprefix("mailto:"): a.name for a in item.authors if a.id.startswith("mailto:")}
 
     def _link(self, progress: Progress) -> None:
         roster = Roster(self._db, self._source.name)

@@ -46,7 +46,7 @@ def store(
             continue
         if item.kind != PAPER:
             return known.id, known
-        if works.same_paper(known, item, owner is not None):
+        if works.same_paper(known, item, owner is not None) and not _is_anothers_own(db, known, item, owner):
             return known.id, _enriched(db, known, item)
     # The source's own id is kept, unless another work has it.
     id = item.id
@@ -69,6 +69,14 @@ def _candidates(db: sqlite3.Connection, item: Item, fingerprint: str, lead: str)
         for id, title in db.execute(other_kind, (lead, not item.preprint)).fetchall():
             if works.titles_are_alike(title, item.title):
                 yield from list(_where(db, "id = ?", id))
+
+
+def _is_anothers_own(db: sqlite3.Connection, known: Item, new: Item, owner: str | None) -> bool:
+    """Two users who each add a paper share it only if neither copy has a word that the other lacks."""
+    if owner is None or (known.text, known.context, known.label) == (new.text, new.context, new.label):
+        return False
+    query = "SELECT 1 FROM authorships WHERE item = ? AND place IS NULL AND person != ?"
+    return bool(db.execute(query, (known.id, owner)).fetchone())
 
 
 def _enriched(db: sqlite3.Connection, known: Item, new: Item) -> Item:

@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass, replace
 from pydantic import TypeAdapter, ValidationError
 
 from byline.core.errors import InputError
-from byline.core.item import Author
 from byline.core.person import Person
 from byline.core.profile import MAX_TRAIT_CHARACTERS, Habits, Profile, Trait
 from byline.core.report import AddReport
+from byline.core.text import words
 from byline.library import people, profiles
 from byline.library.roster import Roster
 from byline.sources.file import File
@@ -52,11 +52,24 @@ def take_in(db: sqlite3.Connection, file: File, owner: str | None, report: AddRe
         raise InputError(f"{file.name} is from a newer Byline. Upgrade Byline.")
     if not lent.name.strip() or any(len(trait.text) > MAX_TRAIT_CHARACTERS for trait in lent.traits):
         raise InputError(f"{file.name} has no name, or a trait of over {MAX_TRAIT_CHARACTERS} characters.")
-    roster, author = Roster(db, "profile"), Author(" ".join(lent.name.split()))
-    person = roster.owner(owner) if owner else roster.identify([author])[author]
+    name = " ".join(lent.name.split())
+    person = Roster(db, "").owner(owner) if owner else _stand_in_for(db, name)
     old = profiles.corrections(db, person)
     current = tuple(replace(trait, text=" ".join(trait.text.split())) for trait in lent.traits if not trait.former)
-    profiles.replace_corrections(db, person, replace(old, imported=current, habits=lent.habits))
+    profiles.replace_corrections(
+        db,
+        person,
+        replace(old, pins=(*old.pins, *(t for t in current if t.pinned)), imported=current, habits=lent.habits),
+    )
     people.touch(db, [person])
     report.added += not old.habits.items
     report.merged += bool(old.habits.items)
+
+
+def _stand_in_for(db: sqlite3.Connection, name: str) -> str:
+    """Never someone with a history, who may be only a namesake. `--as` or a merge says that they are the same."""
+    id = f"profile.{'-'.join(words(name))}"
+    if not ((known := people.with_id(db, id)) and known.name == name):
+        id = people.create(db, id, name)
+        people.learn(db, id, name)
+    return id

@@ -9,13 +9,12 @@ from collections.abc import Iterable
 
 from byline.core import names
 from byline.core.errors import InputError, UnknownPersonError
-from byline.core.item import orcid_in
+from byline.core.identity import identifiers_meant_by
 from byline.core.names import Name
 from byline.core.person import Person
 from byline.core.text import counted, fold, words
 
 _PEOPLE = "SELECT id, name, items FROM people"
-_SCHEMES = ("openalex", "s2", "scopus", "mailto")
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -105,11 +104,14 @@ def touch(db: sqlite3.Connection, people: Iterable[str]) -> None:
 
 
 def _identified_by(db: sqlite3.Connection, typed: str) -> list[str]:
-    last_part = typed.rpartition("/")[2]
-    forms = [typed, f"orcid:{orcid_in(typed)}", f"mailto:{typed.lower()}", *(f"{s}:{last_part}" for s in _SCHEMES)]
-    # Someone whom their source did not name has its id for a name, and no spellings.
-    nameless = "SELECT id FROM people WHERE name = ? AND NOT EXISTS (SELECT 1 FROM spellings WHERE person = id)"
-    found = [*(id for form in forms for id in holders_of(db, form)), *(id for (id,) in db.execute(nameless, (typed,)))]
+    forms = identifiers_meant_by(typed)
+    marked = (
+        "SELECT person FROM identifiers WHERE identifier > ?1 AND identifier < ?1 || 'g' AND length(identifier) = ?2"
+    )
+    found = [
+        *(id for form in forms for id in holders_of(db, form)),
+        *(id for (id,) in db.execute(marked, (f"{typed}@", len(typed) + 9))),
+    ]
     return list(dict.fromkeys(found))
 
 

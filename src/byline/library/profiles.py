@@ -8,7 +8,7 @@ from typing import Literal
 
 from byline.core.profile import Corrections, FieldHabits, Habits, Trait, Version
 
-Action = Literal["pin", "ban", "import"]
+Action = Literal["pin", "ban", "hide", "import"]
 
 _VERSIONS = "SELECT id, history_digest, model, seen, created FROM profiles WHERE person = ? ORDER BY id"
 
@@ -52,6 +52,7 @@ def corrections(db: sqlite3.Connection, person: str) -> Corrections:
     return Corrections(
         tuple(Trait(facet, text, pinned=True) for action, facet, text in rows if action == "pin"),
         tuple(text for action, _, text in rows if action == "ban"),
+        tuple(text for action, _, text in rows if action == "hide"),
         tuple(Trait(facet, text) for action, facet, text in rows if action == "import"),
         _habits(habits) if habits else Habits(),
     )
@@ -62,6 +63,7 @@ def replace_corrections(db: sqlite3.Connection, person: str, new: Corrections) -
     groups: dict[Action, Iterable[Trait]] = {
         "pin": new.pins,
         "ban": (Trait("interests", text) for text in new.bans),
+        "hide": (Trait("interests", text) for text in new.hidden),
         "import": new.imported,
     }
     rows = ((person, action, trait.facet, trait.text) for action, traits in groups.items() for trait in traits)

@@ -6,7 +6,8 @@ from collections.abc import Collection
 
 from byline.core import names
 from byline.core.errors import InputError
-from byline.core.item import Author, scheme_of
+from byline.core.identity import scheme_of, unmarked
+from byline.core.item import Author
 from byline.core.names import Name
 from byline.core.progress import Progress, silent, tracked
 from byline.core.text import words
@@ -101,9 +102,7 @@ class Roster:
         return not (is_fuller and any(all(map(rival.joins, spellings)) for rival in rivals))
 
     def _create(self, author: Author) -> str:
-        handle = author.name if scheme_of(author.id) else author.id or author.name
-        if not author.name:
-            handle = author.id.rpartition("@")[0]
+        handle = author.name if author.name and (scheme_of(author.id) or not author.id) else unmarked(author.id)
         person = people.create(self._db, f"{self._source}.{'-'.join(words(handle))}", author.name or handle)
         people.learn(self._db, person, author.name, author.identifiers)
         return person

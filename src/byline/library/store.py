@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TextIO
 
-from byline.core.errors import InputError, LibraryError, NotFoundError
+from byline.core.errors import LibraryError, NotFoundError
 from byline.core.feedback import SavedDraft, Verdict
 from byline.core.history import History
 from byline.core.item import Item
@@ -31,13 +31,8 @@ class Library:
 
     def add(self, sources: Iterable[Source], owner: str | None = None, progress: Progress = silent) -> AddReport:
         """All or nothing. Each item is linked to its authors, and to `owner`, whose id is exact."""
-        report = AddReport()
         with self._writing() as db:
-            for source in sources:
-                take_in(db, source, owner, report, progress)
-            if report.skipped and not (report.added or report.merged):
-                raise InputError(f"Nothing could be added. {report.skipped[0].where}: {report.skipped[0].why}.")
-        return report
+            return take_in(db, sources, owner, progress)
 
     def export(self, file: TextIO) -> None:
         from byline.library import archive
@@ -125,7 +120,9 @@ class Library:
 
     def save_draft(self, draft: SavedDraft) -> bool:
         with self._writing() as db:
-            return drafts.save(db, draft)
+            if is_kept := drafts.may_be_kept(db, draft):
+                drafts.save(db, draft)
+            return is_kept
 
     def draft(self, id: str) -> SavedDraft:
         with self._reading() as db:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from byline.core import names
-from byline.core.item import Author, Item, scheme_of
+from byline.core.identity import may_be_one
+from byline.core.item import Author, Item
 from byline.core.text import length, overlap, terms, words
 
 _TELLING_TITLE_WORDS = 4
@@ -13,6 +14,7 @@ _YEARS_IN_PRESS, _YEARS_AS_PREPRINT = 2, 5
 _SAME_TEXT = 0.75  # The share of the shorter abstract's words that the longer has.
 _RETITLED_TEXT, _RETITLED_TITLE = 0.8, 0.3
 _SHORTEST_ABSTRACT = 20
+_UNRELATED = 0.2
 
 
 def title_key(title: str) -> tuple[str, ...]:
@@ -64,7 +66,9 @@ def same_paper(first: Item, second: Item, is_owned: bool) -> bool:
         return False
     if not is_telling(first.title):
         return texts_agree and not years_apart
-    return years_apart <= _YEARS_IN_PRESS and (texts_agree or not (years_apart or is_owned))
+    fewer, more = sorted((set(terms(first.text)), set(terms(second.text))), key=len)
+    are_unrelated = len(fewer) >= _SHORTEST_ABSTRACT / 2 and len(fewer & more) < _UNRELATED * len(fewer)
+    return years_apart <= _YEARS_IN_PRESS and (texts_agree or not (years_apart or is_owned or are_unrelated))
 
 
 def richer(known: Item, new: Item) -> Item:
@@ -89,20 +93,12 @@ def places_of(authors: Sequence[Author], byline: Sequence[Author]) -> list[int |
     """Where a byline has each of these authors, in any spelling. No place is given twice."""
     free = dict(enumerate(byline))
     places: list[int | None] = [None] * len(authors)
-    for matches in (Author.__eq__, _may_be_one):
+    for matches in (Author.__eq__, may_be_one):
         for number, author in enumerate(authors):
             if places[number] is None:
                 places[number] = place = next((n for n, other in free.items() if matches(author, other)), None)
                 free.pop(-1 if place is None else place, None)
     return places
-
-
-def _may_be_one(first: Author, second: Author) -> bool:
-    for one in first.identifiers:
-        for other in second.identifiers:
-            if scheme_of(one) == scheme_of(other) and (one != other or scheme_of(one) or not first.name):
-                return one == other
-    return bool(first.name) and names.parse(first.name).fits(names.parse(second.name))
 
 
 def _joined(known: Sequence[Author], new: Sequence[Author]) -> tuple[Author, ...]:

@@ -14,6 +14,7 @@ class CommonGround:
     """Subjects, each with the ids of the two or more members who work on it."""
     brings: dict[str, tuple[str, ...]]
     """For each member's id, the subjects that no other has."""
+    notices: tuple[str, ...]
 
 
 def common_ground(team: Team) -> CommonGround:
@@ -22,6 +23,7 @@ def common_ground(team: Team) -> CommonGround:
     return CommonGround(
         {subject: ids for subject, ids in sorted(holders.items(), key=lambda pair: -len(pair[1])) if len(ids) > 1},
         {member.id: tuple(subject for subject, ids in holders.items() if ids == (member.id,)) for member in team},
+        tuple(notice for member in team if member.profile for notice in member.profile.notices),
     )
 
 

@@ -1,5 +1,6 @@
 """A profile as its owner corrected it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -14,6 +15,8 @@ from byline.profiling.support import evidence_for
 def assembled(person: str, history: History, version: Version, corrections: Corrections) -> Profile:
     """Pinned traits come first, and need no evidence. A banned one is gone, with any that contain it."""
     distilled = {key_of(trait.text): trait for trait in (*corrections.imported, *version.traits)}
+    for text in corrections.hidden:
+        distilled.pop(key_of(text), None)
     pins = {
         key_of(pin.text): replace(
             pin, evidence=distilled.get(key_of(pin.text), pin).evidence or evidence_for(pin.text, history)
@@ -42,12 +45,13 @@ def bans_for(team: Team, request: str) -> list[str]:
 
 def is_banned(text: str, bans: Iterable[str]) -> bool:
     """Whether one sentence of it has all the terms of a ban."""
-    return any(key_of(ban) <= {*terms(line), *words(line)} for ban in bans for line in sentences(text))
+    return any(key_of(ban) <= {*key_of(line), *words(line)} for ban in bans for line in sentences(text))
 
 
 def key_of(trait: str) -> frozenset[str]:
-    """The same for "Street trees" and "street tree"."""
-    return frozenset(terms(trait) or words(trait) or [trait])
+    """The same for "Street trees" and "street tree", but not for "C++" and "C#", or "formal" and "not formal"."""
+    telling = re.findall(r"\w[+#]+|\b(?:no|not|without)\b", trait.lower())
+    return frozenset([*(terms(trait) or words(trait) or [trait]), *telling])
 
 
 def only_in(these: Iterable[Trait], those: Iterable[Trait]) -> tuple[Trait, ...]:

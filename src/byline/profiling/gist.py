@@ -28,6 +28,7 @@ _ASKED: dict[Facet, tuple[str, int]] = {
     "tone": ("an adjective for their mood", 1),
     "patterns": ("how they usually open", 1),
 }
+NOT_JSON = "it was not the JSON asked for"
 _SAMPLE_WORDS = 400
 _TRAIT_CHARACTERS = 70
 _TOKENS_A_FACET = 70
@@ -61,7 +62,7 @@ def gist(history: History, model: Model, facets: Sequence[Facet] = FACETS, tries
         answer = json_object(reply.choices[0].text)
         if traits := tuple(_supported(answer or {}, facets, sample, history)):
             return Gist(traits, usage)
-    return Gist((), usage, "the history supports none of its traits" if answer else "it was not the JSON asked for")
+    return Gist((), usage, "the history supports none of its traits" if answer else NOT_JSON)
 
 
 def _prompt(sample: Sequence[Item], history: History, facets: Sequence[Facet]) -> list[Message]:

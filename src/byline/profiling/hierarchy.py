@@ -3,7 +3,6 @@
 import functools
 import itertools
 import math
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -12,9 +11,9 @@ from byline.core.history import History
 from byline.core.profile import FACETS, SUBJECT_FACETS, Facet, Trait, Version
 from byline.core.text import length, terms
 from byline.models import Model, together
-from byline.profiling.gist import Gist, gist
+from byline.profiling.gist import NOT_JSON, Gist, gist
 from byline.profiling.habits import phrases_of
-from byline.profiling.support import evidence_for, mentions
+from byline.profiling.support import evidence_for, is_about, mentions
 from byline.profiling.themes import SAMPLE_SIZE, themes
 
 _MOST_CALLS = 40
@@ -50,13 +49,14 @@ def distil(history: History, model: Model, facets: Sequence[Facet] = FACETS, kno
         traits = [*whole.traits, *(t for t in traits if t.facet == "interests" and not is_short)]
     if "interests" in facets and not is_short:
         closer = _closer_looks(history, model, new, calls - usage.calls)
-        if closer and not usage.calls and all(look.failure for look in closer):
+        # An answer that only adds nothing has still seen the new items, and need not be asked for again.
+        if closer and not usage.calls and all(look.failure == NOT_JSON for look in closer):
             return Gist((), sum((look.usage for look in closer), usage), closer[0].failure)
         usage = sum((look.usage for look in closer), usage)
         found = [trait for look in closer for trait in look.traits]
         interests = _merged([trait.text for trait in (*traits, *found) if trait.facet == "interests"], history)
         traits = [*interests, *(trait for trait in traits if trait.facet != "interests")]
-    return Gist(_dated(traits, history), usage)
+    return Gist(dated(traits, history), usage)
 
 
 def still_supported(traits: Sequence[Trait], history: History) -> list[Trait]:
@@ -70,8 +70,10 @@ def still_supported(traits: Sequence[Trait], history: History) -> list[Trait]:
 
 
 def _closer_looks(history: History, model: Model, new: Collection[int], calls: int) -> list[Gist]:
-    """The themes that have new items share the calls, and show those items first."""
-    touched = [sorted(theme, key=lambda n: n not in new) for theme in themes(history) if any(n in new for n in theme)]
+    """The themes that have new items share the calls, and show those items first. So do new items of no theme."""
+    groups = [theme.positions for theme in themes(history)]
+    groups.append(sorted(set(new).difference(*groups), reverse=True))
+    touched = [sorted(group, key=lambda n: n not in new) for group in groups if any(n in new for n in group)]
 
     def look(first: int) -> Gist:
         in_turn = (n for row in itertools.zip_longest(*touched[first::calls]) for n in row if n is not None)
@@ -84,31 +86,35 @@ def _closer_looks(history: History, model: Model, new: Collection[int], calls: i
 
 
 def _merged(subjects: Sequence[str], history: History) -> list[Trait]:
-    """Each theme gets the subject that fits it best or, if the model named none, a phrase that its items repeat."""
+    """Each theme gets the best subject of the model's or, failing that, a phrase or word that its items share."""
     about = functools.cache(lambda subject: set(mentions(subject, history)))
 
     def fits(options: Sequence[str], theme: set[int]) -> dict[str, float]:
         return {subject: 2 * len(about(subject) & theme) / (len(about(subject)) + len(theme)) for subject in options}
 
-    chosen: dict[str, float] = defaultdict(float)
-    for theme in map(set, themes(history)):
-        fit = fits(subjects, theme)
+    chosen: dict[str, None] = {}
+    for word, positions in themes(history):
+        fit = fits([subject for subject in subjects if is_about(subject, word)], theme := set(positions))
         if max(fit.values(), default=0) < _NAMES_A_THEME:
-            fit |= fits(phrases_of([history.items[position] for position in sorted(theme)]), theme)
-        if any(fit.values()):
+            repeated = phrases_of([history.items[position] for position in sorted(theme)])
+            title = history.items[positions[0]].title
+            fit |= fits([*subjects, *(p for p in repeated if is_about(p, word) or is_about(title, p))], theme)
+        if max(fit.values(), default=0) < _NAMES_A_THEME and len(theme) > 2:
+            fit |= fits([word], theme)
+        if max(fit.values(), default=0) >= _NAMES_A_THEME / 2:
             best = max(fit, key=fit.__getitem__)
-            chosen[best] += fit[best] * math.log(1 + len(theme))
+            chosen[best] = None
     # The model's other subjects, which may span several themes, fill what room there is in a short list.
     others = sorted((s for s in dict.fromkeys(subjects) if s not in chosen), key=lambda s: -len(about(s)))
     traits: dict[frozenset[str], Trait] = {}
-    for subject in (*sorted(chosen, key=chosen.__getitem__, reverse=True), *others):
+    for subject in (*chosen, *others):
         has_room = len(traits) < (_MOST_INTERESTS if subject in chosen else _USUAL_INTERESTS)
         if has_room and (evidence := evidence_for(subject, history)):
             traits.setdefault(frozenset(terms(subject)), Trait("interests", subject, evidence))
     return list(traits.values())
 
 
-def _dated(traits: Sequence[Trait], history: History) -> tuple[Trait, ...]:
+def dated(traits: Sequence[Trait], history: History) -> tuple[Trait, ...]:
     """An interest is former if none of its items is from the history's last three years. Current ones come first."""
     years = {item.id: int(item.date[:4]) for item in history.items if item.date}
     latest = max(years.values(), default=0)

@@ -1,11 +1,14 @@
 """A history's themes, and a few items that stand for them all. No model is needed."""
 
+import heapq
 import math
 import zlib
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from typing import TYPE_CHECKING, NamedTuple
 
 from byline.core.history import History, once_per_history
 from byline.core.item import Item
+from byline.core.text import length, terms, words
 
 if TYPE_CHECKING:
     from byline.models.protocol import Vectors
@@ -15,8 +18,14 @@ _MOST_THEMES = 39
 _MOST_COMPARED = 3000
 _DIMENSIONS = 2048
 _SOLITUDE = 0.5  # Keeps one stray item from counting as a theme.
-_SETTLING_ROUNDS = 2
-_ONE_THEME = 0.45
+_CENTRING = 0.3  # What all the items have in common counts for less, and a theme that is most of them still counts.
+
+
+class Theme(NamedTuple):
+    """Items that are alike and share a `word` in their titles, the most typical first."""
+
+    word: str
+    positions: list[int]
 
 
 @once_per_history
@@ -24,31 +33,50 @@ def spread(history: History) -> list[Item]:
     """At most `SAMPLE_SIZE` items, the most representative first, with small themes among the large."""
     if len(history) <= SAMPLE_SIZE:
         return list(reversed(history.items))
-    return [history.items[position] for position in _exemplars(history)[:SAMPLE_SIZE]]
+    return [history.items[position] for position in _exemplars(history)]
 
 
 @once_per_history
-def themes(history: History) -> list[list[int]]:
-    """The positions of each theme's items, the most typical first. Each theme gathers around an exemplar."""
+def themes(history: History) -> list[Theme]:
+    """The strongest first.
+
+    Each takes its items out of the running, so that what is left in the end is the small themes, and not more shades
+    of the large ones.
+    """
     import numpy as np
 
     vectors = _vectors(history, range(len(history)))
-    centres = vectors[_exemplars(history)[: round(1.2 * math.sqrt(len(history)))]]
-    for _ in range(_SETTLING_ROUNDS):
-        nearest = (vectors @ centres.T).argmax(axis=1)
-        centres = _unit(np.stack([vectors[nearest == theme].sum(axis=0) for theme in range(len(centres))]))
-    # A large theme draws several exemplars, whose centres then point much the same way.
-    while len(centres) > 1 and (alike := np.triu(centres @ centres.T, 1)).max() > _ONE_THEME:
-        kept, joined = divmod(int(alike.argmax()), len(centres))
-        centres[kept] += centres[joined]
-        centres = _unit(np.delete(centres, joined, axis=0))
-    likeness = vectors @ centres.T
-    nearest, typical_first = likeness.argmax(axis=1), np.argsort(-likeness.max(axis=1), kind="stable")
-    found = (typical_first[nearest[typical_first] == theme].tolist() for theme in range(len(centres)))
-    return [theme for theme in found if theme]
+    vectors -= _CENTRING * vectors.mean(axis=0)
+    own_squares = (vectors**2).sum(axis=1)
+    holders: dict[str, list[int]] = defaultdict(list)
+    for position, item in enumerate(history.items):
+        for term in dict.fromkeys(terms(item.title if length(item.title) > 2 else item.writing)):
+            holders[term].append(position)
+
+    def strength(members: list[int]) -> float:
+        """How alike each is to all the others together, on average."""
+        if len(members) < 2:
+            return 0
+        return float((vectors[members].sum(axis=0) ** 2).sum() - own_squares[members].sum()) / len(members)
+
+    queue = [(-strength(members), members, term) for term, members in holders.items() if term[:1].isalpha()]
+    heapq.heapify(queue)
+    found: list[Theme] = []
+    taken: set[int] = set()
+    while queue and queue[0][0] < 0 and len(found) < min(_MOST_THEMES, 1.5 * math.sqrt(len(history))):
+        _, members, term = heapq.heappop(queue)
+        if free := [position for position in members if position not in taken]:
+            if len(free) < len(members):
+                heapq.heappush(queue, (-strength(free), free, term))
+                continue
+            typicality = vectors[free] @ vectors[free].sum(axis=0)
+            typical_first = [free[n] for n in np.argsort(-typicality, kind="stable")]
+            word = next(word for word in words(history.items[typical_first[0]].writing) if terms(word) == [term])
+            found.append(Theme(word, typical_first))
+            taken.update(free)
+    return found
 
 
-@once_per_history
 def _exemplars(history: History) -> list[int]:
     """Each pick is the item most like those that no earlier pick is like.
 
@@ -64,7 +92,7 @@ def _exemplars(history: History) -> list[int]:
     votes = 1 / (likeness.sum(axis=0) + _SOLITUDE**2)
     covered = np.zeros(len(positions), np.float32)
     picks: list[int] = []
-    while len(picks) < min(_MOST_THEMES, len(positions)):
+    while len(picks) < SAMPLE_SIZE:
         gains = np.clip(likeness - covered, 0, None) @ votes
         gains[picks] = -1
         picks.append(int(gains.argmax()))

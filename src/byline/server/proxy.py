@@ -16,10 +16,13 @@ from byline.models import DEFAULT_MODEL
 from byline.server import embedded_chat
 from byline.server.work import Call, Caller
 from byline.settings import Settings, is_loopback
+from byline.writing.personalize import is_chat
 
 router = APIRouter(tags=["Proxy"])
 
 TEAM_HEADER, OUTCOME_HEADER = "X-Byline-Team", "X-Byline-Personalized"
+_SHORTEST_SECRET = 8
+_PASSED_ON = ("openai-beta", "idempotency-key", "x-request-id", "traceparent")
 _PASSED_BACK = ("content-type", "retry-after", "x-request-id", "x-ratelimit-", "x-should-retry", "openai-processing")
 _ANY_CHAT = {
     "requestBody": {
@@ -74,7 +77,7 @@ async def complete_chat(call: Caller) -> Response:
     outcome = "false; reason=no-user"
     if seats := _seats(call, body):
         outcome = "false; reason=bad-messages"
-        if _is_chat(body.get("messages")):
+        if is_chat(body.get("messages")):  # Anything else is for whoever answers to refuse, in their own words.
             result = await run_in_threadpool(call.byline.personalized, body["messages"], seats)
             outcome = "false; reason=unknown-user"
             if result.messages != body["messages"]:
@@ -96,16 +99,18 @@ def _seats(call: Call, body: dict[str, Any]) -> list[tuple[str, str]]:
     return [(body["user"], "")] if isinstance(body.get("user"), str) and body["user"] else []
 
 
-def _is_chat(messages: object) -> bool:
-    """Anything else is for whoever answers to refuse, in their own words."""
-    return isinstance(messages, list) and all(
-        isinstance(m, dict) and "role" in m and isinstance(m.get("content"), str | list | None) for m in messages
-    )
-
-
 async def _forwarded(call: Call, method: str, path: str, content: bytes | None) -> Response:
     client: httpx2.AsyncClient = call.request.app.state.upstream
-    request = client.build_request(method, path, content=content, headers={"Content-Type": "application/json"})
+    passed = {name: value for name, value in call.request.headers.items() if name in _PASSED_ON and value.isascii()}
+    key = call.byline.settings.api_key or ""
+
+    def without_key(content: bytes) -> bytes:
+        """A key such as "none" is no secret, and may well be a word of the reply."""
+        return content.replace(key.encode(), b"[key]") if len(key) >= _SHORTEST_SECRET else content
+
+    request = client.build_request(
+        method, path, content=content, headers={"Content-Type": "application/json", **passed}
+    )
     async with contextlib.AsyncExitStack() as held:
         held.enter_context(call.workshop.place())
         try:
@@ -113,7 +118,7 @@ async def _forwarded(call: Call, method: str, path: str, content: bytes | None) 
             held.push_async_callback(answer.aclose)
             headers = {name: value for name, value in answer.headers.items() if name.startswith(_PASSED_BACK)}
             if answer.is_success and "event-stream" in headers.get("content-type", ""):
-                return _Relay(answer, headers, held.pop_all())
+                return _Relay((without_key(chunk) async for chunk in _chunks(answer)), headers, held.pop_all())
             whole = await call.while_connected(answer.aread())
         except httpx2.HTTPError as error:
             problem = (
@@ -122,26 +127,24 @@ async def _forwarded(call: Call, method: str, path: str, content: bytes | None) 
                 else "cannot be reached, or broke off"
             )
             raise ModelError(f"The upstream server {problem}.") from error
-    if (key := call.byline.settings.api_key) and not answer.is_success:
-        whole = whole.replace(key.encode(), b"[key]")
-    return Response(whole, answer.status_code, headers)
+    return Response(without_key(whole), answer.status_code, headers)
 
 
 class _Relay(StreamingResponse):
     """However it ends, the upstream connection is closed, which stops the generation there."""
 
-    def __init__(self, answer: httpx2.Response, headers: dict[str, str], held: contextlib.AsyncExitStack) -> None:
-        super().__init__(self._chunks(answer), answer.status_code, headers)
+    def __init__(self, chunks: AsyncIterator[bytes], headers: dict[str, str], held: contextlib.AsyncExitStack) -> None:
+        super().__init__(chunks, headers=headers)
         self._held = held
 
     async def __call__(self, *arguments: Any) -> None:
         async with self._held:
             await super().__call__(*arguments)
 
-    @staticmethod
-    async def _chunks(answer: httpx2.Response) -> AsyncIterator[bytes]:
-        try:
-            async for chunk in answer.aiter_bytes():
-                yield chunk
-        except httpx2.HTTPError:
-            yield b'\n\ndata: {"error": {"type": "model_error", "message": "The upstream server broke off."}}\n\n'
+
+async def _chunks(answer: httpx2.Response) -> AsyncIterator[bytes]:
+    try:
+        async for chunk in answer.aiter_bytes():
+            yield chunk
+    except httpx2.HTTPError:
+        yield b'\n\ndata: {"error": {"type": "model_error", "message": "The upstream server broke off."}}\n\n'

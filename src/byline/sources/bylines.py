@@ -27,12 +27,23 @@ def author_in(written: str) -> Author | None:
 
 def authors_in(cell: str) -> list[Author]:
     """Semicolons settle where a name ends. Without them, a comma may part two people or a name's two halves."""
-    cell = re.sub(r"(?<=[^\s.][A-Z]|\s[A-Z]|[a-z]{2})\.$", "", without_others(cell)) if "," in cell else cell
+    cell = without_others(cell)
+    if cell.count(".") == 1 and _is_index_style(cell.partition(";")[0]):  # PubMed ends its list with a full stop.
+        cell = cell.removesuffix(".")
     if re.search(r"[;|\n]", cell):
-        written = [re.sub(r"^\s*and\s+", "", part).strip() for part in re.split(r"[;|\n]", cell)]
+        groups = [re.sub(r"^\s*and\s+", "", part).strip() for part in re.split(r"[;|\n]", cell)]
+        written = [name for group in groups for name in (group.split(",") if _is_index_style(group) else [group])]
     else:
         written = [name for group in _CONJUNCTION.split(cell) for name in _between_commas(group)]
     return [author for name in written if (author := author_in(name))]
+
+
+def _is_index_style(group: str) -> bool:
+    """As "Roe J, Li WL"."""
+    return all(
+        len(name := part.split()) > 1 and names.are_initials(name[-1].rstrip(".").replace(".", ""))
+        for part in group.split(",")
+    )
 
 
 def _between_commas(group: str) -> list[str]:
@@ -49,6 +60,8 @@ def _between_commas(group: str) -> list[str]:
 
 def _are_halves(family: str, given: str) -> bool:
     first, second = ([w for w in part.split() if not names.is_suffix(w)] for part in (family, given))
+    if re.fullmatch("[\u3400-\u9fff]{2,}", family):  # A whole Chinese name has no space.
+        return False
     is_one_name = sum(word.lower() not in names.PARTICLES for word in first) <= 1
     ends_in_initial = bool(second) and names.are_initials(second[-1]) and not any(map(names.are_initials, first))
     return is_one_name or len(second) == 1 or ends_in_initial

@@ -6,29 +6,30 @@ from collections.abc import Mapping, Sequence
 from byline.core.errors import InputError
 from byline.core.text import words
 
-# For each field, the names that it goes by, the likeliest first.
+# For each field, the names that it goes by, the likeliest first. Those of two letters are Web of Science's.
 USUAL = {
-    "id": "id key eid pmid paper_id item_id review_id post_id message_id",
+    "id": "id key eid pmid paper_id item_id review_id post_id message_id ut",
     "kind": "kind",
-    "title": "title document_title article_title paper_title subject headline",
-    "abstract": "abstract abstract_note",
+    "title": "title document_title article_title paper_title subject headline ti",
+    "abstract": "abstract abstract_note ab",
     "text": "text body content review_text review_body review message post tweet full_text comment reply response "
     "answer description short_description summary",
     "label": "label category rating score stars star_rating overall tag",
     "context": "context question prompt",
     "date": "date publication_date issued published created_at created timestamp sent datetime unix_review_time time",
-    "year": "year publication_year pub_year",
-    "authors": "author_full_names authors author creators creator writer",
+    "year": "year publication_year pub_year py",
+    "authors": "author_full_names authors author creators creator writer af au",
     "author_ids": "author(s)_id",
-    "user": "user_id author_id person_id reviewer_id customer_id uid user person username reviewer sender from",
+    "user": "user_id author_id person_id reviewer_id customer_id uid user person username reviewer sender from "
+    "user_email email",
     "name": "author_name user_name reviewer_name full_name",
-    "keywords": "keywords author_keywords manual_tags",
+    "keywords": "keywords author_keywords manual_tags de",
     "references": "references",
-    "doi": "doi",
-    "venue": "container_title journal journal/book publication_title source_title venue source publisher",
+    "doi": "doi di",
+    "venue": "container_title journal journal/book publication_title source_title venue source publisher so",
     "preprint": "preprint item_type genre",
 }
-WRITING = ("title", "abstract", "text")
+WRITING, WRITERS = ("title", "abstract", "text"), ("authors", "user", "name")
 
 
 @functools.lru_cache(maxsize=256)

@@ -57,14 +57,16 @@ def format_of(file: File, name: str) -> str | None:
     with file.text() as text:
         text.reconfigure(errors="replace")
         opening = text.read(_OPENING_BYTES)
+    if re.match(r"\s*(?:FN (?:Clarivate|Thomson|ISI)|%0 )", opening):
+        raise InputError(f"{file.name} is Web of Science's or EndNote's own tagged text. Export it as RIS.")
     for key, format in FORMATS.items():
         if format.opening and re.search(format.opening, opening, re.MULTILINE):
             return key
     if "\0" in opening:
         return None
-    from byline.sources.tables import header_in
+    from byline.sources.tables import is_a_table
 
-    return "csv" if header_in(file)[1] > 1 else None if Path(name).suffix and not by_name else "text"
+    return "csv" if is_a_table(file) else None if Path(name).suffix and not by_name else "text"
 
 
 def exported_kind(file: File) -> str | None:

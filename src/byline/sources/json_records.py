@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from byline.core.report import Skipped
-from byline.sources.columns import WRITING, columns_of
+from byline.sources.columns import WRITERS, WRITING, columns_of
 from byline.sources.file import MAX_RECORD_CHARACTERS, File, Record, attempt, too_long
 from byline.sources.rows import item_from
 
 _CHUNK = 1_000_000
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff]*")
-_WRAPPER = re.compile(r'\s*\{\s*"(?:items|data|results|records|rows|papers)"\s*:\s*\[')
+_LISTS = ("items", "data", "results", "records", "rows", "papers")
+_WRAPPER = re.compile(rf'\s*\{{\s*"(?:{"|".join(_LISTS)})"\s*:\s*\[')
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -59,17 +60,24 @@ def read(file: File) -> Iterator[Record]:
 
 
 def _records(file: File, where: str, value: Any) -> Iterator[Record]:
-    """An object with no writing of its own may hold a list of records: a LaMP profile is its user's."""
-    if isinstance(value, dict) and columns_of(list(value), file.columns).keys().isdisjoint(WRITING):
-        lists = {key: v for key, v in value.items() if v and isinstance(v, list) and isinstance(v[0], dict)}
-        if entries := lists.get("profile") or max(lists.values(), key=len, default=None):
-            user = value.get("user_id", value.get("id"))
-            for number, entry in enumerate(entries, 1):
-                if user is not None and isinstance(entry, dict) and "authors" not in entry:
-                    entry = {"user_id": user, **entry}
-                yield attempt(f"{where}, entry {number}", item_from, entry, file.columns)
-            return
-    yield attempt(where, item_from, value, file.columns)
+    """An object may only hold lists of records. Those that name no writer are its user's, as in a LaMP profile."""
+    lists = _lists_in(value, file) if isinstance(value, dict) else {}
+    if not lists:
+        yield attempt(where, item_from, value, file.columns)
+    for key, entries in lists.items():
+        user = value.get("user_id", value.get("id"))
+        for number, entry in enumerate(entries, 1):
+            is_unsigned = isinstance(entry, dict) and columns_of(list(entry), file.columns).keys().isdisjoint(WRITERS)
+            signed = {"user_id": user, **entry} if is_unsigned and user is not None else entry
+            yield attempt(f"{where}, {key} {number}", item_from, signed, file.columns)
+
+
+def _lists_in(value: dict[str, Any], file: File) -> dict[str, list[Any]]:
+    own = columns_of(list(value), file.columns)
+    lists = {
+        k: v for k, v in value.items() if v and isinstance(v, list) and isinstance(v[0], dict) and k not in own.values()
+    }
+    return lists if own.keys().isdisjoint(WRITING) else {key: lists[key] for key in _LISTS if key in lists}
 
 
 def _not_json(error: Exception) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 import email
 import email.policy
+import itertools
 import mailbox
 import re
 from collections.abc import Iterator
@@ -16,27 +17,28 @@ from byline.sources.dates import date_in
 from byline.sources.file import File, Record, attempt
 
 _ATTRIBUTION = re.compile(
-    r"^(?:On|Am|Le|El|Il|Op|Em)\s.{0,200}(?:\n.{0,200})?"
-    r"\b(?:wrote|schrieb|a écrit|escribió|ha scritto|schreef|escreveu)\b"
-    r".{0,100}:[ \t]*$|^.{0,200}(?:<\S+@\S+> (?:wrote|writes)|写道)[:：][ \t]*$",
+    r"^(?:On|Le|El|Il|Em)\s.{0,200}(?:\n.{0,200})?\b(?:wrote|a écrit ?|escribió|ha scritto|escreveu):[ \t]*$"
+    r"|^(?:Am|Op) .{0,40}\d.{0,200}(?:\n.{0,200})?\b(?:schrieb|schreef)\b.{0,200}:[ \t]*$"
+    r"|^.{0,200}(?:<\S+@\S+> (?:wrote|writes)|写道)[:：][ \t]*$",
     re.MULTILINE,
+)
+_FROM = r"\*?(?:From|Von|De|Da|Van|发件人) ?[:：]"
+_OTHER_HEADER = (
+    r"\*?(?:Sent|Date|To|Cc|Subject|Gesendet|An|Betreff|Envoyé|À|Objet|Enviado(?: el)?|Para|Asunto|Inviato|Verzonden"
+    r"|发送时间|收件人|主题) ?[:：]"
 )
 _COPY_FOLLOWS = re.compile(
     r"^[ \t]*(?:-{2,} ?(?:Original Message|Forwarded|Ursprüngliche Nachricht|Message d'origine).*"
-    r"|Begin forwarded message:"
-    r"|(?:_{10,}\s+)?(?=(?:From|Von|De) ?: .+\n+(?:Sent|Date|To|Gesendet|Envoyé) ?: ))",
+    rf"|Begin forwarded message:|(?:[_-]{{10,}}\s+)?(?={_FROM}.+\n+{_OTHER_HEADER}))",
     re.MULTILINE | re.IGNORECASE,
 )
-_HEADER = re.compile(
-    r"^(?:From|Sent|Date|To|Cc|Subject|Von|Gesendet|An|Betreff|De|Envoyé|Objet) ?: .*\n?", re.MULTILINE
-)
+_HEADER = re.compile(rf"^(?:{_FROM}|{_OTHER_HEADER}).*\n?", re.MULTILINE)
 _SIGNATURE = re.compile(r"^(?:--|Sent from my .{1,40}|Get Outlook for .{1,80})[ \t]*$", re.MULTILINE)
 _FAREWELL = re.compile(
-    r"(?:(?:all the |best|kind|warm|many|with)\s*)*(?:regards|wishes|best|thanks|thank you|cheers|sincerely|yours)"
+    r"(?:(?:all the |best|kind|warm|many|with)\s*){0,3}(?:regards|wishes|best|thanks|thank you|cheers|sincerely|yours)"
     r"(?: \w+)?[,.!]?",
     re.IGNORECASE,
 )
-_SIGNATURE_LINES = 8
 
 
 def read_mbox(file: File) -> Iterator[Record]:
@@ -78,7 +80,8 @@ def _header(message: EmailMessage, name: str) -> str:
 
 
 def _body(message: EmailMessage) -> str:
-    from markdownify import markdownify
+    from bs4 import BeautifulSoup
+    from markdownify import MarkdownConverter
 
     if not (part := message.get_body(("plain", "html"))):
         return ""
@@ -87,7 +90,10 @@ def _body(message: EmailMessage) -> str:
     text = payload.decode(part.get_content_charset("utf-8"), "replace").replace("\r\n", "\n")
     if part.get_content_subtype() == "html":
         unmarked = ["a", "b", "strong", "i", "em", "img", "hr", "title"]
-        return markdownify(text, strip=unmarked, escape_asterisks=False, escape_underscores=False)
+        page = BeautifulSoup(text, "html.parser")
+        for signature in page.select(".gmail_signature, .moz-signature, #Signature"):
+            signature.decompose()
+        return MarkdownConverter(strip=unmarked, escape_asterisks=False, escape_underscores=False).convert_soup(page)
     return text
 
 
@@ -105,11 +111,14 @@ def _parted(body: str) -> tuple[str, str]:
 def _unsigned(text: str, sender: str) -> str:
     """A farewell is part of someone's voice. The name, rank and number under it are not."""
     lines = [line.rstrip() for line in _SIGNATURE.split(text, maxsplit=1)[0].strip().splitlines()]
-    for number in range(max(len(lines) - _SIGNATURE_LINES, 1), len(lines)):
-        below = [line.strip() for line in lines[number:] if line.strip()]
-        is_block = all(len(line.split()) < 12 and not re.search(r"[a-z]{3}[.?!]$|^P\.?S\b", line) for line in below)
-        is_signed = below[0] == sender or _FAREWELL.fullmatch(lines[number - 1].strip())
-        if is_block and is_signed:
-            lines = lines[:number]
+    filled = [number for number, line in enumerate(lines) if line]
+    for before, number in itertools.pairwise(filled):
+        signed = re.split(r"\s*[|,–—]\s*", lines[number].strip().lstrip("- "))[0]
+        is_short_name = (
+            signed.istitle() and len(signed.split()) < 4 and (number == filled[-1] or sender.startswith(signed))
+        )
+        is_whole_name = " " in sender and signed.replace(".", "") == sender.replace(".", "")
+        if is_whole_name or (is_short_name and _FAREWELL.fullmatch(lines[before].strip())):
+            lines = [*lines[:number], *(line for line in lines[number:] if re.match(r"P\.?S\b", line))]
             break
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()

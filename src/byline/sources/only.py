@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from byline.core import names
 from byline.core.errors import InputError
-from byline.core.item import Author, Item, orcid_in
+from byline.core.identity import identifiers_meant_by, may_be_one, unmarked
+from byline.core.item import Author, Item
 from byline.core.report import Skipped
 from byline.sources.file import Record
 from byline.sources.reading import Source
@@ -14,12 +15,12 @@ from byline.sources.reading import Source
 
 def only(sources: Iterable[Source], typed: str, identifiers: Collection[str] = ()) -> Iterator[Source]:
     """`typed` is a name, a family name or an id. It must fit someone, and only one person."""
-    ids = {typed, f"orcid:{orcid_in(typed)}", f"mailto:{typed.lower()}", *identifiers}
+    ids = {*identifiers_meant_by(typed), *identifiers}
     wanted = names.parse(names.natural(typed))
     found: set[Author] = set()
 
     def is_theirs(author: Author) -> bool:
-        if not ids.isdisjoint(author.identifiers) or (not author.name and author.id.rpartition("@")[0] == typed):
+        if not ids.isdisjoint(author.identifiers) or unmarked(author.id) == typed:
             return True
         name = names.parse(author.name)
         is_family_name = (
@@ -38,10 +39,7 @@ def only(sources: Iterable[Source], typed: str, identifiers: Collection[str] = (
     yield from (replace(source, records=kept(source)) for source in sources)
     if not found:
         raise InputError(f"No record is by {typed!r}. Check how the file spells the name.")
-    by_name = {
-        (names.parse(author.name), author.orcid): author for author in found if ids.isdisjoint(author.identifiers)
-    }
-    for (first, one), (second, other) in itertools.combinations(by_name, 2):
-        if not first.fits(second) or (one and other and one != other):
-            choices = "".join(sorted({f"\n  {a.name} {a.orcid}".rstrip() for a in by_name.values()})[:15])
-            raise InputError(f"--only {typed!r} fits several people. Give a fuller name, or an ORCID id:{choices}")
+    by_name = [author for author in found if ids.isdisjoint(author.identifiers) and unmarked(author.id) != typed]
+    if not all(may_be_one(first, second) for first, second in itertools.combinations(by_name, 2)):
+        choices = sorted({" ".join(["\n ", a.name, *map(unmarked, a.identifiers)]) for a in by_name})
+        raise InputError(f"--only {typed!r} fits several people. Give a fuller name, or an id:{''.join(choices[:15])}")

@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,7 +12,8 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
 from byline.core.errors import BylineError, InputError
-from byline.core.item import Author, Item
+from byline.core.identity import scheme_of
+from byline.core.item import PAPER, Author, Item
 from byline.core.progress import Progress, silent, tracked
 from byline.core.report import Skipped
 from byline.core.upload import Upload
@@ -113,11 +115,20 @@ def _or_skipped(file: File, reading: Reading) -> Iterator[Record]:
     try:
         if file.path.suffix and not (named_by(file.name) or reading.format):
             raise InputError("it is in no format that Byline reads")
+        if _is_cited_from(file.path):
+            raise InputError("it is a manuscript's list of references; to add it, name it by itself")
         records = _in_file(file, reading, os.fsencode(file.path.resolve()))
         yield next(records, Skipped(file.name, "it holds no record"))
         yield from records
     except InputError as error:
         yield Skipped(file.name, str(error).replace(f"{file.name} ", "it ", 1).rstrip("."))
+
+
+def _is_cited_from(path: Path) -> bool:
+    citing = re.compile(rb"\\(?:bibliography|addbibresource)\{[^}]*" + re.escape(os.fsencode(path.stem)))
+    return path.suffix == ".bib" and any(
+        citing.search(tex.read_bytes()) for tex in path.parent.glob("*.tex") if tex.is_file()
+    )
 
 
 def _in_file(file: File, reading: Reading, origin: bytes) -> Iterator[Record]:
@@ -147,8 +158,12 @@ def _with_an_item(name: str, records: Iterable[Record]) -> Iterator[Record]:
 
 
 def _with_ids_apart(item: Item, origin: bytes) -> Item:
-    """An id with no name to vouch for it means nothing outside its own file."""
-    if all(author.name for author in item.authors):
+    """A table's user id, or one with no name to vouch for it, means nothing outside its own file."""
+
+    def is_local(author: Author) -> bool:
+        return not author.name or bool(origin and item.kind != PAPER and author.id and not scheme_of(author.id))
+
+    if not any(map(is_local, item.authors)):
         return item
     mark = hashlib.sha256(origin).hexdigest()[:8]
-    return replace(item, authors=tuple(a if a.name else Author("", f"{a.id}@{mark}") for a in item.authors))
+    return replace(item, authors=tuple(Author(a.name, f"{a.id}@{mark}") if is_local(a) else a for a in item.authors))

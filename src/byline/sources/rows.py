@@ -13,6 +13,7 @@ from byline.sources.dates import date_in
 from byline.sources.papers import is_preprint, keywords_in, without_markup
 
 _CSL_NAME = ("given", "dropping-particle", "non-dropping-particle", "family", "suffix")
+_HANDLE = re.compile(r"[^\s;]*[\d._@-][^\s;]*")
 _EMPTY = {"", "nan", "null", "NULL", "NaN", "None", "#N/A", "NA", "N/A"}
 
 
@@ -87,6 +88,8 @@ def _authors(cells: Mapping[str, Any], is_paper: bool) -> list[Author]:
         return [author for author in [_author(user, is_paper)] if author]
     written = _value(_plain("author", listed)) or _value(_plain("author", cells.get("name")))
     authors = authors_in(written) if is_paper else [Author(name) for name in written.split(";") if name.strip()]
+    if not is_paper and not user and _HANDLE.fullmatch(written):
+        return [Author("", written)]  # "j.smith" is not John Smith's initial.
     if (id := _value(_plain("user", user))) and len(authors) < 2:
         return [Author(authors[0].name if authors else "", id)]
     ids = re.findall(r"\d+", _plain("author ids", cells.get("author_ids")))

@@ -18,9 +18,7 @@ Row = Sequence[object] | csv.Error
 
 
 def read_csv(file: File) -> Iterator[Record]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
-    delimiter = header_in(file)[0]
-    return _records(file, file.name, _csv_rows(file, delimiter))
+    return _records(file, file.name, _csv_rows(file, _delimiter_of(file)))
 
 
 def read_xlsx(file: File) -> Iterator[Record]:
@@ -35,19 +33,31 @@ def read_xlsx(file: File) -> Iterator[Record]:
             yield from _records(file, name, ((f"{name}, row {number}", row) for number, row in rows))
 
 
-def header_in(file: File) -> tuple[str, int]:
-    """The delimiter under which an early line names the most fields, and how many it names."""
+def is_a_table(file: File) -> bool:
+    """Whether a header names several fields, and the row under it is about as wide."""
+    rows = [
+        row
+        for _, row in itertools.islice(_csv_rows(file, _delimiter_of(file)), _ROWS_ABOVE_HEADER)
+        if row and isinstance(row, list)
+    ]
+    return any(
+        _fields_in(file, header) > 1 and len(row) >= max(len(header) - 1, 2) for header, row in itertools.pairwise(rows)
+    )
+
+
+def _delimiter_of(file: File) -> str:
+    """The one under which an early line names the most fields."""
     lines = [line[:50_000] for line in itertools.islice(file.lines(), _ROWS_ABOVE_HEADER)]
 
     def named(delimiter: str) -> int:
         return max((_fields_in(file, next(csv.reader([line], delimiter=delimiter), [])) for line in lines), default=0)
 
-    best = max(_DELIMITERS, key=lambda delimiter: (named(delimiter), "".join(lines[:1]).count(delimiter)))
-    return best, named(best)
+    return max(_DELIMITERS, key=lambda delimiter: (named(delimiter), "".join(lines[:1]).count(delimiter)))
 
 
 def _csv_rows(file: File, delimiter: str) -> Iterator[tuple[str, Row]]:
     """A TSV seldom quotes its cells, so that a text there may well begin with a quotation mark."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
     lines: list[str] = []
 
     def noted() -> Iterator[str]:

@@ -15,7 +15,7 @@ from byline.sources.papers import is_preprint, without_markup
 
 _RIS_LINE = re.compile(r" *([A-Z][A-Z0-9])\s{1,3}[-–—](?:\s|$)(.*)")
 _NBIB_LINE = re.compile(r"(?=.{4}[-–—])([A-Z]{2,4})\s*[-–—](.*)")
-_BETWEEN_RECORDS = re.compile(r"Record #\d+ of \d+|\d+\.")
+_BETWEEN_RECORDS = re.compile(r"Record #\d+ of \d+|\d+\.|")
 _LISTS = {"KW", "AU", "A1"}  # EndNote tags only the first line of these.
 
 
@@ -50,13 +50,15 @@ def _records(file: File, tagged: re.Pattern[str], opening: str) -> Iterator[tupl
         has_ended = not tags or tags[-1][0] == "ER"
         if tag == opening or (has_ended and tag in ("TI", "T1", "AU", "A1")):
             if tags:
+                while tags[-1][1][1:] and _BETWEEN_RECORDS.fullmatch(tags[-1][1][-1]):
+                    tags[-1][1].pop()
                 yield where, tags
             where, tags, size = file.line(number), _Tags(), 0
         elif has_ended:
             continue
         if tag:
             tags.append((tag, [value]))
-        elif not _BETWEEN_RECORDS.fullmatch(value):
+        else:
             tags[-1][1].append(value)
         if (size := size + len(line)) > MAX_RECORD_CHARACTERS:
             raise too_long(f"The record at {where}")

@@ -26,7 +26,7 @@ _FRAMING_TOKENS = 6
 
 def personalize(messages: Sequence[Mapping[str, Any]], team: Team, max_tokens: int) -> list[dict[str, Any]]:
     """A copy of `messages` that is at most `max_tokens` longer."""
-    if isinstance(messages, str) or not all(isinstance(m, Mapping) and "role" in m for m in messages):
+    if not is_chat(messages):
         raise InputError('messages must be a list like [{"role": "user", "content": "..."}].')
     chat = [dict(message) for message in messages]
     query = next((_text(m.get("content")) for m in reversed(chat) if m["role"] == "user"), "")
@@ -38,6 +38,13 @@ def personalize(messages: Sequence[Mapping[str, Any]], team: Team, max_tokens: i
     own = chat[0].get("content") or ""
     chat[0]["content"] = f"{own}\n\n{text}" if isinstance(own, str) else [*own, {"type": "text", "text": text}]
     return chat
+
+
+def is_chat(messages: object) -> bool:
+    return isinstance(messages, list | tuple) and all(
+        isinstance(m, Mapping) and "role" in m and isinstance(m.get("content"), str | list | tuple | None)
+        for m in messages
+    )
 
 
 def brief(team: Team, query: str, max_tokens: int) -> str:
@@ -56,10 +63,7 @@ def brief(team: Team, query: str, max_tokens: int) -> str:
 def system_prompt(member: Member) -> str:
     """One person's profile alone, to paste into any assistant."""
     lines = material.profile_lines(material.remarks([member], FACETS, _HABITS, None), 0)
-    avoided = [f"Avoid: {', '.join(member.profile.banned)}"] if member.profile and member.profile.banned else []
-    return "\n".join(
-        [f"Write in the voice of {member.name or 'the user'}, whose writing is like this.", *lines, *avoided]
-    )
+    return "\n".join([f"Write in the voice of {member.name or 'the user'}, whose writing is like this.", *lines])
 
 
 def _laid_out(team: Team, pieces: Sequence[Piece]) -> str:
@@ -82,4 +86,5 @@ def _quoted(item: Item) -> str:
 def _text(content: Any) -> str:
     if isinstance(content, str):
         return content
-    return " ".join(part.get("text") or "" for part in content or () if isinstance(part, Mapping))
+    texts = (part.get("text") for part in content or () if isinstance(part, Mapping))
+    return " ".join(text for text in texts if isinstance(text, str))

@@ -1,5 +1,6 @@
 """Compose a prompt that fits the model's window."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -110,7 +111,9 @@ def _pieces(task: Task, inputs: Inputs, team: Team, method: Method, lessons: Seq
         habits = [name for name in task.habits if method.compact or (name == "labels" and task.output.labels)]
         limit = material.TEAM_REMARKS if method.compact else None
         pieces += material.remarks(team, task.facets, habits, limit, inputs.subject if method.compact else "")
-    pieces += [Precedent(lesson) for lesson in reversed(lessons) if lesson.final][:_PRECEDENTS]
+    bans = bans_for(team, inputs.everything)
+    kept = (lesson for lesson in reversed(lessons) if lesson.final and not is_banned(lesson.final, bans))
+    pieces += map(Precedent, itertools.islice(kept, _PRECEDENTS))
     if k := task.examples.k if method.k is None else method.k:
         examples = material.examples(team, [_ranked(member, inputs, method) for member in team], k, method.compact)
         if "details" in task.checks:

@@ -119,7 +119,7 @@ class Task(_Declaration):
         limit = f"Use at most {inputs.words} words." if inputs.words else ""
         try:
             brief = _compiled(self.brief).render(asdict(inputs)).strip()
-        except (TemplateError, TypeError, ValueError, ArithmeticError) as error:
+        except (TemplateError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
             raise InputError(f"The brief of the task {self.name} cannot be filled in: {error}.") from error
         return "\n".join(filter(None, (brief, inputs.instruction, limit)))
 

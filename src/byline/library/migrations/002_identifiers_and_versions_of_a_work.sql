@@ -12,7 +12,6 @@ ALTER TABLE people DROP COLUMN source_id;
 ALTER TABLE people ADD COLUMN items INTEGER NOT NULL DEFAULT 0;
 UPDATE people SET items = (SELECT count(*) FROM authorships WHERE person = id);
 CREATE INDEX people_by_items ON people (items DESC, name, id);
-CREATE INDEX people_by_name ON people (name);
 
 ALTER TABLE items ADD COLUMN doi TEXT NOT NULL DEFAULT '';
 ALTER TABLE items ADD COLUMN preprint INTEGER NOT NULL DEFAULT 0;

@@ -6,7 +6,7 @@ ALTER TABLE people ADD COLUMN habits TEXT;  -- JSON, from a profile that came wi
 -- What a person said of their own profile, and the traits of an imported one. No rebuild touches these.
 CREATE TABLE corrections (
     person TEXT NOT NULL REFERENCES people ON DELETE CASCADE ON UPDATE CASCADE,
-    action TEXT NOT NULL CHECK (action IN ('pin', 'ban', 'import')),
+    action TEXT NOT NULL CHECK (action IN ('pin', 'ban', 'hide', 'import')),
     facet  TEXT NOT NULL,
     text   TEXT NOT NULL,
     UNIQUE (person, action, text)

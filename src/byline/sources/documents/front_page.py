@@ -26,10 +26,14 @@ _AFTER_ABSTRACT = re.compile(
 )
 _AFFILIATION = re.compile(
     r"universi|institut|departm|dept|school|college|laborator|\blabs?\b|cent(?:er|re)|faculty|academy|research|hospital"
-    r"|\b(?:inc|ltd|corp|gmbh|group|google|microsoft|ai|science|sciences|engineering|draft|report|anonymous)\b",
+    r"|\b(?:inc|ltd|tech|corp|gmbh|group|google|microsoft|ai|science|sciences|engineering|draft|report|anonymous)\b",
     re.IGNORECASE,
 )
 _BETWEEN_NAMES = re.compile(r"[,;·•|\t\d*∗†‡§¶♠♣♦♥⋆¹²³⁴]+|\s(?:and|&)\s|^and\s|\s{2,}")
+_AROUND_NAMES = re.compile(
+    r"^\s*(?:By|Authors?:)\s+|(?<=\w) [a-h](?=,|\s*$|\s+and )"
+    r"|, ?(?:Ph\.?D|M\.?D|MPH|M?Sc|MS|RN|(?:\w+ )?(?:Member|Fellow), IEEE)\b\.?"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,18 +62,18 @@ def item_from(
     return Item(kind=PAPER, title=title, text=_abstract(lines[start:]), authors=authors, date=date_in(date))
 
 
-def names_in(line: str) -> list[str]:
-    """The people on a line that holds nothing else."""
-    parts = [part.strip() for part in _BETWEEN_NAMES.split(re.sub(r"^\s*(?:By|Authors?:)\s+", "", line))]
+def names_in(line: str, longest: int = 3) -> list[str]:
+    """The people on a line that holds nothing else. A name longer than `longest` may well be two."""
+    parts = [part.strip() for part in _BETWEEN_NAMES.split(_AROUND_NAMES.sub("", line))]
     people = [part for part in parts if len(part) > 1]
-    return people if all(map(_is_name, people)) else []
+    return people if all(_is_name(person, longest) for person in people) else []
 
 
-def _is_name(part: str) -> bool:
+def _is_name(part: str, longest: int) -> bool:
     words = [word for word in part.split() if word not in names.PARTICLES]
     spelt_out = [word for word in words if not (word.endswith(".") and len(word) < 7)]
     is_shaped = all(word[0].isupper() and re.fullmatch(r"[\w.'’\u0300-\u036f-]+", word) for word in words)
-    return len(words) > 1 and 1 <= len(spelt_out) <= 3 and is_shaped and not _AFFILIATION.search(part)
+    return len(words) > 1 and 1 <= len(spelt_out) <= longest and is_shaped and not _AFFILIATION.search(part)
 
 
 def _authors_among(lines: Sequence[str]) -> list[str]:
@@ -92,8 +96,10 @@ def _opens_with_title(lines: Sequence[Line]) -> bool:
 
 
 def _opens_abstract(line: str, is_paper: bool) -> bool:
-    """A note may well have a summary, and is no paper for that."""
-    return bool(_ABSTRACT.match(line.strip())) and (is_paper or not line.strip().lower().startswith("summary"))
+    """A note may well have a summary, or a sentence about abstract art, and is no paper for that."""
+    marker = _ABSTRACT.match(line := line.strip())
+    is_a_heading = marker and (marker[0] == line or not marker[0].strip().isalpha() or marker[0].isupper())
+    return bool(marker) and (is_paper or (bool(is_a_heading) and not line.lower().startswith("summary")))
 
 
 def _first_paragraph(lines: Sequence[Line]) -> int:

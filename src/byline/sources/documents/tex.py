@@ -14,9 +14,7 @@ from byline.sources.latex import plain
 _COMMENT = re.compile(r"(?<!\\)((?:\\\\)*)%.*\n?[ \t]*")
 _INPUT = re.compile(r"\\(?:input|include)\s*\{([^{}]+)\}")
 _ABSTRACT = re.compile(r"\\begin\s*\{abstract\}(.*?)\\end\s*\{abstract\}", re.DOTALL)
-_ASIDES = (
-    "thanks|footnote|inst|textsuperscript|orcidID|orcidlink|email|IEEEauthorrefmark|IEEEauthorblockA|keywords|label"
-)
+_ASIDES = r"thanks|footnote|inst|textsuperscript|orcid\w*|email|keywords|label|IEEE(?:\w+mark|authorblockA|membership)"
 _MOST_INPUTS = 200
 
 
@@ -38,12 +36,14 @@ def _item(file: File) -> Item:
 
     title = text("".join(arguments("(?:icml)?title")[:1]))
     abstract = text(found[1] if (found := _ABSTRACT.search(source)) else "".join(arguments("abstract")[:1]))
-    if not (title or abstract):
-        raise InputError(r"it has neither a \title nor an abstract")
+    if not (title or (abstract and r"\documentclass" in source)):
+        raise InputError(r"it has no \title, and may be only a part of a manuscript")
     blocks = (block for body in arguments("(?:icml)?author") for block in re.split(r"\\(?:and|And|AND)\b", body))
-    # An author's block goes on, after a line break, with where they work.
-    lines = (re.sub(r"\$[^$]*\$|\\q?quad\b", ",", _without_asides(block).split(r"\\")[0]) for block in blocks)
-    authors = [name for line in lines for name in names_in(text(line))]
+    # An author's block goes on, after a line break that no comma comes before, with where they work.
+    firsts = (re.split(r"\\\\", re.sub(r",\s*\\\\", ",", _without_asides(block)))[0] for block in blocks)
+    authors = [
+        name for line in firsts for name in names_in(text(re.sub(r"\$[^$]*\$|\\q?quad\b", ",", line)), longest=5)
+    ]
     return Item(kind=PAPER, title=title, text=abstract, authors=authors, date=date_in(" ".join(arguments("date"))))
 
 
