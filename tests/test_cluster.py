@@ -101,31 +101,25 @@ def test_ray_local_gives_the_same_profiles(job, cli):
 def cluster(tmp_path, monkeypatch):
     """A head with no processors, and two workers."""
     environment = private_environment(tmp_path)
-    for name in ("RAY_AUTH_MODE", "RAY_AUTH_TOKEN", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"):
+    del environment["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"]  # It allows one node only.
+    for name in ("RAY_AUTH_MODE", "RAY_AUTH_TOKEN", "RAY_USAGE_STATS_ENABLED"):
         monkeypatch.setenv(name, environment[name])
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
+    # Ray takes 127.0.0.1 to mean this machine's outward address.
+    with socket.create_server(("127.0.0.2", 0)) as free:
+        address = f"127.0.0.2:{free.getsockname()[1]}"
     start = [Path(sys.executable).with_name("ray"), "start", "--block", "--object-store-memory=200000000"]
+    start += ["--node-ip-address=127.0.0.2", "--dashboard-agent-listen-port=0"]
     head = ["--head", f"--port={address.partition(':')[2]}", "--num-cpus=0", "--include-dashboard=false"]
     nodes = []
     try:
         for number, options in enumerate((head, *[[f"--address={address}", "--num-cpus=2"]] * 2)):
-            ports = [
-                f"--min-worker-port={21000 + 500 * number}",
-                f"--max-worker-port={21499 + 500 * number}",
-                "--dashboard-agent-listen-port=0",
-            ]
-            variables = (
-                os.environ
-                | (environment if number == 0 else {"RAY_USAGE_STATS_ENABLED": "0"})
-                | {"PYTHONUNBUFFERED": "1"}
+            ports = [f"--min-worker-port={21000 + 500 * number}", f"--max-worker-port={21499 + 500 * number}"]
+            variables = os.environ | (environment if options is head else {}) | {"PYTHONUNBUFFERED": "1"}
+            node = subprocess.Popen(
+                [*start, *options, *ports], env=variables, stdout=subprocess.PIPE, start_new_session=True
             )
-            nodes.append(
-                subprocess.Popen(
-                    [*start, *options, *ports], env=variables, stdout=subprocess.PIPE, start_new_session=True
-                )
-            )
-            assert any(b"runtime started" in line for line in nodes[-1].stdout)
+            nodes.append(node)
+            assert any(b"runtime started" in line for line in node.stdout)
         yield address, nodes[1:]
     finally:
         for node in nodes:

@@ -25,10 +25,16 @@ def test_python_examples_run(program, server):
     assert server.drafts or names["messages"][0]["role"] == "system"
 
 
-def test_the_readmes_commands_run(cli):
-    commands = [line for block in blocks(PAGES[0], "sh") for line in block.splitlines() if line.startswith("byline ")]
-    assert commands
-    assert all(cli(*shlex.split(command, comments=True)[1:]).stdout for command in commands)
+def commands_in(page):
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("byline ")]
+
+
+@pytest.mark.parametrize("page", [*filter(commands_in, PAGES)], ids=lambda page: page.name)
+def test_commands_run(page, group, cli):
+    for command in commands_in(page):
+        done = cli(*command)
+        assert done if "--json" in command else done.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -20,12 +20,10 @@ from byline.core.files import replacing
 from byline.sources.file import File
 
 
-class _Request(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+class Brief(BaseModel):
+    """What a draft is written from, as JSON gives it."""
 
-    id: str = ""
     task: str
-    by: list[str] | str = Field([])
     title: str = ""
     abstract: str = ""
     text: str = ""
@@ -33,10 +31,18 @@ class _Request(BaseModel):
     references: list[str] = Field([])
     options: list[str] = Field([])
     instruction: str = ""
-    words: int | None = None
+    words: int | None = Field(None, ge=1, le=100_000)
+    method: str = "byline"
+    retriever: str | None = None
+
+
+class _Request(Brief):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    id: str = ""
+    by: list[str] | str = Field([])
     n: int | None = None
     seed: int = Field(0, ge=0, le=2**30)
-    method: str = "byline"
 
 
 class Order(NamedTuple):

@@ -8,6 +8,7 @@ from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
 from byline.api.chats import Personalized
+from byline.api.requests import Brief
 from byline.core.draft import Draft, Usage
 from byline.core.feedback import SavedDraft
 from byline.core.item import Item
@@ -20,21 +21,11 @@ from byline.writing.front_matter import FrontMatter
 router = APIRouter(tags=["Writing"])
 
 
-class Brief(Team):
-    task: str
-    title: str = ""
-    abstract: str = ""
-    text: str = ""
-    questions: list[str] = Field([])
-    references: list[str] = Field([])
-    options: list[str] = Field([])
-    instruction: str = ""
-    words: int | None = Field(None, ge=1, le=100_000)
-    method: str = "byline"
-    retriever: str | None = None
+class TeamsBrief(Team, Brief):
+    pass
 
 
-class Order(Brief):
+class Order(TeamsBrief):
     n: int | None = None
     seed: int = Field(0, ge=0, le=2**30)
     keep: bool = True
@@ -137,7 +128,7 @@ async def forget_draft(call: Caller, id: str) -> Response:
 
 
 @router.post("/prompts", response_model=list[dict[str, str]])
-async def show_prompt(call: Caller, body: Brief) -> Response:
+async def show_prompt(call: Caller, body: TeamsBrief) -> Response:
     """The messages that a draft would be written from."""
     return await call.respond(lambda _: call.byline.prompt(**body.arguments))
 
