@@ -180,3 +180,15 @@ def test_without_the_engine_the_error_points_to_a_server():
     done = run_python(f"{program}; import byline.__main__")
     assert done.returncode == 1
     assert "--base-url" in done.stderr
+
+
+def test_a_fresh_process_takes_sampled_requests_from_many_threads_at_once(model):
+    program = f"""
+from byline.models import Request, open_model, together
+from byline.settings import load_settings
+model = open_model(load_settings(model={TINY_MODEL!r}))
+request = Request([dict(role="user", content="List fruits.")], 6, stop="\\n", samples=2, temperature=1)
+print(sum(len(reply.choices) for reply in together(model, model.complete, [request] * 8)))
+model.close()
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True, timeout=120).strip() == "16"

@@ -36,6 +36,8 @@ class EmbeddedModel:
             wanted = context or _DEFAULT_WINDOW
             wanted = min(wanted, trained_window(self._folder) or wanted)
             self._tokenizer = genai.Tokenizer(self._folder)
+            # Not later: OpenVINO deadlocks if its first tensor is read by two threads at once.
+            self._newline = int(self._tokenizer.encode("\n", add_special_tokens=False).input_ids.data[0, -1])
             # A tokenizer cuts in silence at a length of its own, which the window must not pass.
             self.window = min(wanted, int(self._encode([{"role": "user", "content": "a " * wanted}]).size))
         except (RuntimeError, ValueError) as error:
@@ -100,7 +102,7 @@ class EmbeddedModel:
         config = _config(request)
         if request.samples > 1 and request.stop == "\n":
             # A sample that has its line need not go on while the others finish theirs.
-            config.stop_token_ids = {int(self._tokenizer.encode("\n", add_special_tokens=False).input_ids.data[0, -1])}
+            config.stop_token_ids = {self._newline}
             config.min_new_tokens = 1
         return config
 
