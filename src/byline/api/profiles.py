@@ -11,7 +11,6 @@ from byline.core.errors import InputError, NotFoundError, UnusableReplyError
 from byline.core.profile import (
     FACETS,
     MAX_TRAIT_CHARACTERS,
-    SUBJECT_FACETS,
     Change,
     Corrections,
     Profile,
@@ -44,7 +43,7 @@ class Profiles(Histories):
     def timeline(self, who: Who) -> dict[str, dict[int, int]]:
         """For each stored interest, how many items of each year mention it."""
         history, traits = self._member(who).history, self.profile(who, build=False).traits
-        return {trait.text: by_year(trait.text, history) for trait in traits if trait.facet in SUBJECT_FACETS[:1]}
+        return {trait.text: by_year(trait.text, history) for trait in traits if trait.facet == "interests"}
 
     def common_ground(self, by: By) -> CommonGround:
         """What a team's members share, and what each one brings."""

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from byline.cli import adding, batch, bench, doctor, drafts, paper, people, profiles, serving, write
+from byline.cli import adding, batch, bench, doctor, drafts, paper, people, privacy, profiles, serving, write
 from byline.core.errors import BylineError
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    *(adding.add, adding.find, people.history, profiles.profile, profiles.forget, profiles.export),
+    *(adding.add, adding.find, people.history, profiles.profile, privacy.forget, privacy.export),
     *(write.write, paper.paper, drafts.drafts, drafts.feedback, drafts.tasks),
     *(serving.serve, serving.mcp),
     *(bench.bench, bench.score, bench.download, adding.collect, doctor.doctor),

@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 
 from byline.core import names
 from byline.core.errors import InputError, ServiceError
+from byline.core.files import replacing
 from byline.core.item import PAPER, Item
 from byline.core.person import CANDIDATES, SAMPLE_TITLES, Candidate
 from byline.core.report import Skipped
@@ -79,9 +80,10 @@ class Arxiv:
             # A page in the middle of the results is sometimes empty for no reason.
             if entries or not (total or start):
                 if not is_kept:
-                    self._cache.mkdir(mode=0o700, parents=True, exist_ok=True)
-                    (partial := kept.with_suffix(".partial")).write_bytes(feed)
-                    partial.replace(kept)
+                    for folder in (self._cache.parent, self._cache):
+                        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                    with replacing(kept) as file:
+                        file.write(feed.decode(errors="replace"))
                 return entries, total
         raise ServiceError("arXiv keeps sending an empty page. Try again later.")
 
