@@ -23,9 +23,10 @@ def open_model(settings: Settings, progress: Progress = silent, isolated: bool =
     from byline.models.embedded import EmbeddedModel
     from byline.models.isolated import IsolatedModel
 
-    return (IsolatedModel if isolated else EmbeddedModel)(
-        settings.model or DEFAULT_MODEL, settings.cache, settings.context, progress
-    )
+    kind = IsolatedModel if isolated else EmbeddedModel
+    model = kind(settings.model or DEFAULT_MODEL, settings.cache, settings.context, progress)
+    model.concurrency = settings.concurrency or model.concurrency
+    return model
 
 
 def open_embedder(settings: Settings) -> Embedder:

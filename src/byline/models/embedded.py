@@ -4,6 +4,7 @@ import re
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from byline.core.errors import ModelError, PromptTooLongError
 from byline.core.progress import Progress
 from byline.models import grammar
 from byline.models.engine import Engine
-from byline.models.protocol import Choice, OnText, Reply, Request
+from byline.models.protocol import Choice, OnText, Reply, Request, together
 from byline.models.runtime import genai
 from byline.models.tokens import estimate
 from byline.models.weights import prepare, trained_window
@@ -48,6 +49,8 @@ class EmbeddedModel:
         return tokens if tokens < self.window else max(tokens, estimate(messages))
 
     def complete(self, request: Request, on_text: OnText | None = None) -> Reply:
+        if request.samples > 1 and (request.schema or request.one_of):
+            return self._one_by_one(request)
         prompt = self._encode(request.messages, request.opening)
         if prompt.size + request.max_tokens > self.window:
             raise PromptTooLongError(
@@ -75,6 +78,13 @@ class EmbeddedModel:
             if self._engine:
                 self._engine.close()
                 self._engine = None
+
+    def _one_by_one(self, request: Request) -> Reply:
+        """The engine binds only a request's first sample to a grammar. The rest reuse its reading of the prompt."""
+        first, *others = (replace(request, samples=1, seed=request.seed + n) for n in range(request.samples))
+        replies = [self.complete(first), *together(self, self.complete, others)]
+        written = sum(reply.usage.completion_tokens for reply in replies)
+        return Reply(tuple(r.choices[0] for r in replies), replace(replies[0].usage, completion_tokens=written))
 
     def _started(self) -> Engine:
         with self._lock:

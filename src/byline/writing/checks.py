@@ -14,6 +14,7 @@ _SAME_TITLE = 0.85
 _SHORTEST_SENTENCE = 5  # Anyone may say "Thank you" twice.
 _SHORTEST_CLAUSE = 4
 _FOUNDED = 0.5  # The share of a finding's terms that the notes must have.
+_MENTION = re.compile(r"(?<!\w)@\w+[,:]?\s*")
 _FINDING = re.compile(
     r"""\b(?:we|results?|experiments?|findings|analys[ie]s|evaluations?)\b(?:\ [\w-]+){0,8}?
         \ (?:show|demonstrate|find|found|reveal|indicate|suggest|confirm|observe)[sd]?\ that\b
@@ -36,6 +37,8 @@ class Checks:
             return None
         if "novelty" in self.declared and self._repeats(piece):
             return None
+        if "mentions" in self.declared:  # A model addresses those whom its examples did.
+            piece = _MENTION.sub(lambda name: name[0] * (" ".join(words(name[0])) in self._input), piece)
         if "details" in self.declared:
             if self._discretion.quotes_another(piece):
                 return None

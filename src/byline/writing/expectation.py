@@ -1,6 +1,6 @@
 """For each word, the chance that the authors' own version would have it.
 
-The weights are those of one logistic fit, to titles, headlines and subjects by the `tune` half of the users.
+The weights are logistic fits on the `tune` half of the users: one to titles, headlines and subjects, and one to posts.
 """
 
 import math
@@ -23,6 +23,9 @@ _USUAL, _IN_NEIGHBOURS = 0.68, 1.43  # In their titles at large, and in those of
 _TAUGHT = 3.0  # By feedback. This one is set by hand.
 _USUALLY_CARRIED = 0.2
 
+# A rewording keeps far more of its input, and what it loses are the long words.
+_REWORDED, _REWORDED_AGREED, _KEPT, _A_LETTER = -2.5, 1.6, 1.1, -0.09
+
 
 def chances(samples: Sequence[str], prompt: Prompt) -> Callable[[str], float]:
     votes = Counter(word for sample in samples for word in set(words(sample)))
@@ -30,13 +33,19 @@ def chances(samples: Sequence[str], prompt: Prompt) -> Callable[[str], float]:
     counts, first_seen = Counter(given), {word: place for place, word in reversed(list(enumerate(given)))}
     personal, taught = _personal_odds(set(votes), set(given), prompt), leanings(prompt.lessons)
 
-    def chance(word: str) -> float:
-        odds = _BASE + _AGREED * votes[word] / len(samples) + personal[word] + _TAUGHT * taught.get(word, 0)
+    def common_odds(word: str) -> float:
+        agreed = votes[word] / len(samples)
+        if prompt.task.examples.rewording:
+            return _REWORDED + _REWORDED_AGREED * agreed + _KEPT * (word in counts) + _A_LETTER * min(len(word), 12)
+        odds = _BASE + _AGREED * agreed
         if word in STOP_WORDS:
-            odds += _STOP_WORD + _GIVEN_STOP_WORD * (word in counts)
-        elif word in counts:
-            odds += _REPEATED * math.log1p(counts[word]) + _EARLY / (1 + first_seen[word] / 20)
-        return 1 / (1 + math.exp(-odds))
+            return odds + _STOP_WORD + _GIVEN_STOP_WORD * (word in counts)
+        if word in counts:
+            return odds + _REPEATED * math.log1p(counts[word]) + _EARLY / (1 + first_seen[word] / 20)
+        return odds
+
+    def chance(word: str) -> float:
+        return 1 / (1 + math.exp(-(common_odds(word) + personal[word] + _TAUGHT * taught.get(word, 0))))
 
     return chance
 

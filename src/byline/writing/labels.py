@@ -1,17 +1,19 @@
 """Tasks whose answer is one of a few labels, and always a valid one."""
 
+import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from byline.core.draft import Draft, Usage
+from byline.core.draft import Draft, Message, Usage
 from byline.core.text import words
 from byline.models import Model, Request
 from byline.models.structured import record
 from byline.writing.entries import without_label
 from byline.writing.leaning import leaning
 from byline.writing.prompt import Prompt
+from byline.writing.task import Impression
 
 _VOTES = 8
 _DOUBT = 0.1  # Neither the model nor the history can rule a label out alone.
@@ -36,8 +38,11 @@ def choose(prompt: Prompt, model: Model, seed: int) -> Draft:
         )
     if not prompt.method.select:
         return Draft(votes.most_common(1)[0][0], (), prompt.sources, usage)
-    shares = leaning(prompt, labels)
-    weights = {label: (votes[label] / votes.total() + _DOUBT) * (shares.get(label, 0) + _DOUBT) for label in labels}
+    opinions = [{label: count / votes.total() for label, count in votes.items()}, leaning(prompt, labels)]
+    if impression := prompt.task.output.impression:
+        suits, more = _suited(impression, prompt, model, seed)
+        opinions, usage = [*opinions, suits], usage + more
+    weights = {label: math.prod(opinion.get(label, 0) + _DOUBT for opinion in opinions) for label in labels}
     refused = {
         lesson.draft for lesson in prompt.lessons if lesson.inputs == prompt.inputs and lesson.final != lesson.draft
     }
@@ -58,6 +63,19 @@ def _votes(prompt: Prompt, model: Model, seed: int, samples: int) -> tuple[Count
         if votes := Counter(filter(None, named)):
             break
     return votes, usage
+
+
+def _suited(impression: Impression, prompt: Prompt, model: Model, seed: int) -> tuple[dict[str, float], Usage]:
+    """How well each label suits the model's impression of the input alone."""
+    asked = [Message(role="user", content=prompt.task.ask(prompt.inputs, impression.brief))]
+    answers = list(impression.answers)
+    reply = model.complete(Request(asked, prompt.max_tokens, impression.opening, "", _VOTES, 1.0, seed, one_of=answers))
+    said = [answer for choice in reply.choices if (answer := _label_in(choice.text, answers, prompt))]
+    suits: dict[str, float] = defaultdict(float)
+    for answer in said:
+        for label, how_well in impression.answers[answer].items():
+            suits[label] += how_well / len(said)
+    return suits, reply.usage
 
 
 def _label_in(reply: str, labels: Sequence[str], prompt: Prompt) -> str | None:

@@ -1,5 +1,6 @@
 """The two ways of setting profiles, examples and the user's request before a model."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -35,9 +36,11 @@ def one_message(task: Task, request: str, team: Team, pieces: Sequence[Piece]) -
 
 def chat_turns(task: Task, request: str, team: Team, pieces: Sequence[Piece]) -> list[Message]:
     """Profiles and past answers first, then a few examples as if the model had just written them."""
-    shown = [piece.item for piece in pieces if isinstance(piece, Example)]
+    examples = [piece for piece in pieces if isinstance(piece, Example)]
     precedents = [piece.lesson for piece in pieces if isinstance(piece, Precedent)]
-    turns = [item for item in shown if _makes_a_turn(task, item)][: max(task.examples.turns - len(precedents), 0)]
+    room = max(task.examples.turns - len(precedents), 0)
+    turns = {example.item: _inputs_from(task, example) for example in examples if _makes_a_turn(task, example)}
+    turns = dict(itertools.islice(turns.items(), room))
 
     def about(place: int) -> list[str]:
         listed = [_listed(task, item) for item in items_of(pieces, place) if item not in turns]
@@ -47,10 +50,7 @@ def chat_turns(task: Task, request: str, team: Team, pieces: Sequence[Piece]) ->
     messages: list[Message] = [{"role": "system", "content": system}] if system else []
     exchanges = [
         *((lesson.short_inputs, lesson.final[:_PRECEDENT_CHARACTERS]) for lesson in precedents),
-        *(
-            (_inputs_from(task, item), excerpt(field_of(item, task.examples.answer), _TURN_ANSWER_WORDS))
-            for item in turns
-        ),
+        *((asked, excerpt(field_of(item, task.examples.answer), _TURN_ANSWER_WORDS)) for item, asked in turns.items()),
     ]
     for inputs, answer in reversed(exchanges):  # The best example stands nearest to the request.
         messages.append({"role": "user", "content": task.ask(inputs)})
@@ -77,12 +77,16 @@ def _listed(task: Task, item: Item) -> str:
     return f"- {' | '.join(excerpt(value, _LISTED_WORDS) for value in values)}"
 
 
-def _makes_a_turn(task: Task, item: Item) -> bool:
+def _makes_a_turn(task: Task, example: Example) -> bool:
     needed = task.examples.asked.values() if task.needs_one_of else ()
-    return all(field_of(item, field) for field in (*needed, task.examples.answer))
+    has_fields = all(field_of(example.item, field) for field in (*needed, task.examples.answer))
+    return has_fields and bool(example.note or not task.examples.rewording)
 
 
-def _inputs_from(task: Task, item: Item) -> Inputs:
+def _inputs_from(task: Task, example: Example) -> Inputs:
+    if task.examples.rewording:
+        return Inputs(text=example.note)
+    item = example.item
     given: dict[str, Any] = {
         name: item.references[:4] if field == "references" else excerpt(field_of(item, field), _TURN_INPUT_WORDS)
         for name, field in task.examples.asked.items()

@@ -15,7 +15,7 @@ from byline.writing.labels import choose
 from byline.writing.lessons import is_rejected
 from byline.writing.prompt import Prompt
 from byline.writing.prose import Editor
-from byline.writing.selection import best_first, distinct
+from byline.writing.selection import best_first, best_together, distinct
 
 _SECOND_TRY_TEMPERATURE = 0.7
 _BRACKETS = re.compile(r"\[[^\W\d]")
@@ -95,8 +95,11 @@ def _long_drafts(choices: Sequence[Choice], editor: Editor) -> list[Draft]:
 
 def _short_drafts(choices: Sequence[Choice], prompt: Prompt, checks: Checks) -> list[Draft]:
     output, limit = prompt.task.output, prompt.inputs.words
-    candidates = [passed for choice in choices for entry in entries(choice, output) if (passed := checks.passed(entry))]
-    if prompt.method.select and candidates:
+    samples = [list(filter(None, map(checks.passed, entries(choice, output)))) for choice in choices]
+    candidates = [entry for sample in samples for entry in sample]
+    if prompt.method.select and output.entries > 1:
+        candidates = best_together(samples, prompt)
+    elif prompt.method.select and candidates:
         candidates = [candidate for candidate in best_first(candidates, prompt) if checks.passed(candidate)]
     kept = distinct(candidate for candidate in candidates if not limit or length(candidate) <= limit)
     groups = [kept[start : start + output.entries] for start in range(0, len(kept), output.entries)]

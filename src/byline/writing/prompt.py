@@ -82,10 +82,14 @@ def compose(
     prompt = _fitted(
         Prompt(task, inputs, team, method, max_tokens, _pieces(task, inputs, team, method, lessons), lessons), model
     )
-    if not (method.notes and task.examples.note):
+    if method.compact and task.examples.rewording:
+        note, items = task.examples.rewording, prompt.examples[: task.examples.turns]
+    elif method.notes and task.examples.note:
+        note, items = task.examples.note, prompt.examples
+    else:
         return prompt
-    notes, usage = notes_on(prompt.examples, task.examples.note, model, memo or Forgetful())
-    noted = [replace(piece, note=notes[piece.item]) if isinstance(piece, Example) else piece for piece in prompt.pieces]
+    notes, usage = notes_on(items, note, model, memo or Forgetful())
+    noted = [replace(p, note=notes.get(p.item, "")) if isinstance(p, Example) else p for p in prompt.pieces]
     return _fitted(replace(prompt, pieces=noted, usage=usage), model)
 
 

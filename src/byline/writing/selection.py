@@ -2,11 +2,13 @@
 
 import re
 import statistics
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from byline.core.team import shares
 from byline.core.text import STOP_WORDS, length, overlap, terms, words
 from byline.writing.expectation import chances
+from byline.writing.lessons import leanings
 from byline.writing.placeholders import has_placeholder
 from byline.writing.prompt import Prompt
 
@@ -28,6 +30,32 @@ def best_first(samples: Sequence[str], prompt: Prompt) -> list[str]:
         return said != given, not has_placeholder(candidate), expected
 
     return sorted(dict.fromkeys([*samples, *(cuts if _writes_titles(prompt) else ())]), key=merit, reverse=True)
+
+
+def best_together(samples: Sequence[Sequence[str]], prompt: Prompt) -> list[str]:
+    """The entries of several lists, a draft's worth at a time. Each brings its draft nearest to all the lists."""
+    size, taught = prompt.task.output.entries, leanings(prompt.lessons)
+    lists = [Counter(words(" ".join(sample))) for sample in samples if sample]
+    left = {entry: Counter(words(entry)) for sample in samples for entry in sample}
+    usual = statistics.fmean(sample.total() for sample in lists) if lists else 0
+    chosen: list[str] = []
+    said: Counter[str] = Counter()
+
+    def merit(entry: str) -> tuple[bool, float]:
+        both = said + left[entry]
+        # The entries still to come are taken to be of the usual length, so that a long one gains nothing.
+        to_come = usual * (size - 1 - len(chosen) % size) / size
+        agreement = sum((both & sample).total() / (both.total() + to_come + sample.total()) for sample in lists)
+        liking = sum(taught.get(word, 0) for word in left[entry]) / (len(left[entry]) or 1)
+        return not has_placeholder(entry), agreement * (1 + liking)
+
+    while left:
+        best = max(left, key=merit)
+        entry = left.pop(best)
+        if best in distinct([*chosen, best]):
+            chosen.append(best)
+            said = said + entry if len(chosen) % size else Counter()
+    return chosen
 
 
 def distinct(candidates: Iterable[str]) -> list[str]:
@@ -70,6 +98,8 @@ def _usual_length(prompt: Prompt) -> float:
     """Of their past work, drawn toward that of the drafts that they kept."""
     if prompt.task.output.type != "line":
         return 0
+    if prompt.task.examples.rewording:
+        return len(words(prompt.inputs.subject))  # Or a terse author would lose half of what they meant to say.
     known = [(0.5, len(words(lesson.final))) for lesson in prompt.lessons if lesson.final]
     for share, member in zip(shares(prompt.team), prompt.team, strict=True):
         habits = member.profile and (

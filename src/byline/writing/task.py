@@ -17,7 +17,7 @@ from byline.core.profile import Facet
 from byline.writing.inputs import InputName, Inputs, flag
 
 ItemField = Literal["title", "text", "label", "context", "references"]
-Check = Literal["figures", "findings", "novelty", "facts", "details"]
+Check = Literal["figures", "findings", "novelty", "facts", "details", "mentions"]
 
 _JINJA = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 
@@ -39,6 +39,15 @@ class _Declaration(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
+class Impression(_Declaration):
+    """A question in plain words, which a small model answers better than it picks a number."""
+
+    brief: Annotated[str, AfterValidator(_template_of_inputs)]
+    opening: str
+    answers: dict[str, dict[str, float]]
+    """How well each answer suits each label, from 0 to 1."""
+
+
 class Output(_Declaration):
     """A line is one entry; phrases and questions are several; prose is checked a sentence at a time."""
 
@@ -47,6 +56,7 @@ class Output(_Declaration):
     labels: tuple[str, ...] = ()
     """For the type "label". Without these, the labels are the user's options, or their numbers if `numbered`."""
     numbered: bool = False
+    impression: Impression | None = None
     max_tokens: PositiveInt = 400
     entries: PositiveInt = 1
     drafts: Annotated[int, Field(ge=1, le=20)] = 1
@@ -78,6 +88,8 @@ class Examples(_Declaration):
     """What is shown, under `heading`, of the examples that are not turns."""
     heading: str = "Their writing"
     note: Note | None = None
+    rewording: Note | None = None
+    """How the model makes up the text that would have led to an example, so that it can stand as a turn."""
 
 
 class Task(_Declaration):
@@ -114,11 +126,11 @@ class Task(_Declaration):
             return [f"[{number}]" for number in range(1, len(inputs.options) + 1)]
         return self.output.labels or list(dict.fromkeys(inputs.options))
 
-    def ask(self, inputs: Inputs) -> str:
+    def ask(self, inputs: Inputs, brief: str = "") -> str:
         """The inputs and the instruction, as the model reads them."""
         limit = f"Use at most {inputs.words} words." if inputs.words else ""
         try:
-            brief = _compiled(self.brief).render(asdict(inputs)).strip()
+            brief = _compiled(brief or self.brief).render(asdict(inputs)).strip()
         except (TemplateError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
             raise InputError(f"The brief of the task {self.name} cannot be filled in: {error}.") from error
         return "\n".join(filter(None, (brief, inputs.instruction, limit)))
