@@ -6,6 +6,11 @@ import json
 import re
 import subprocess
 import sys
+import zlib
+from collections import Counter
+
+DIMENSIONS = 384
+spent = Counter()
 
 
 @contextlib.contextmanager
@@ -18,16 +23,39 @@ def stand_in(seconds=0):
 
 
 def answer(body):
+    if "input" in body:
+        texts = [body["input"]] if isinstance(body["input"], str) else body["input"]
+        return {"data": [{"index": n, "embedding": vector(text)} for n, text in enumerate(texts)]}
+    spent.update(
+        calls=1, characters=len(json.dumps([body.get(key) for key in ("messages", "tools", "response_format")]))
+    )
+    return {"choices": [{"message": {"role": "assistant", **said(body)}, "finish_reason": "stop"}] * body.get("n", 1)}
+
+
+def said(body):
     prompt = body["messages"][-1]["content"]
-    openings = re.findall(r"^\d+\. (\S+ \S+)", prompt, re.MULTILINE)
-    text = json.dumps({"interests": openings[:4]}) if "response_format" in body else "Words From a Stand-in"
-    return {"choices": [{"message": {"content": text}, "finish_reason": "stop"}] * body.get("n", 1)}
+    # The memory libraries in peers.py each get one short fact, which keeps their later prompts small.
+    fact = "Wrote on " + "".join(re.findall(r"Title: ([\w ]+)", prompt)[-1:])
+    if "tools" in body:
+        call = {"name": "Memory", "arguments": json.dumps({"content": fact})}
+        return {"content": "", "tool_calls": [{"id": f"call-{spent['calls']}", "type": "function", "function": call}]}
+    if body.get("response_format") == {"type": "json_object"}:
+        return {"content": json.dumps({"memory": [{"text": fact}]})}
+    if "response_format" in body:
+        return {"content": json.dumps({"interests": re.findall(r"^\d+\. (\S+ \S+)", prompt, re.MULTILINE)[:4]})}
+    return {"content": "Words From a Stand-in"}
+
+
+def vector(text):
+    places = Counter(zlib.crc32(word.encode()) % DIMENSIONS for word in text.lower().split())
+    return [places[place] + 0.1 for place in range(DIMENSIONS)]
 
 
 async def converse(reader, writer):
+    """A request with no body gets what the chat calls have cost so far."""
     with contextlib.suppress(asyncio.IncompleteReadError, ConnectionError):
         while head := await reader.readuntil(b"\r\n\r\n"):
-            content = b"{}"
+            content = json.dumps(spent).encode()
             if size := re.search(rb"content-length: (\d+)", head.lower()):
                 content = json.dumps(answer(json.loads(await reader.readexactly(int(size[1]))))).encode()
                 await asyncio.sleep(float(sys.argv[1]))

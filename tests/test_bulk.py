@@ -49,6 +49,12 @@ def test_no_more_calls_are_under_way_than_were_allowed(crowd, server):
     assert 1 < most[0] <= 3
 
 
+def test_requests_that_start_together_build_one_profile_between_them(crowd, server, file, tmp_path):
+    server.gist = lambda body: time.sleep(0.1) or plausible_gist(body)
+    requests = file("requests.jsonl", [{"task": "title", "by": "u1", "abstract": f"Tree {n}."} for n in range(8)])
+    assert (crowd.write_all(requests, tmp_path / "out.jsonl").done, len(server.gists)) == (8, 1)
+
+
 def test_a_file_of_requests_resumes_after_a_cut_line(crowd, server, file, cli, tmp_path):
     good = [{"id": f"r{n}", "task": "title", "by": [f"u{n}:lead"], "abstract": "We water trees."} for n in range(6)]
     requests, out = (

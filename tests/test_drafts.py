@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from loopback import Cut
+from loopback import Cut, prompt_of
 from sample import ABSTRACT, INES, NOTES, TEAM, TOMAS, text_of
 
-from byline import ModelError
+from byline import Item, ModelError
 
 TITLE = "Watering by Sensor Saves Young Trees"
 PAST_TITLE = "Thirsty Streets: Drought Stress in Lime and Plane Trees"
@@ -98,6 +98,24 @@ def test_questions_are_three_and_each_is_a_question(write):
     lines = ["Of course!", "1. Why water? This matters.", "2. [question2]", "3. Why water?", "Would you like more?"]
     reply = "\n".join([*lines, 'RQ4: "When?" (timing)', "- How deep?", "- Who?"])
     assert write(reply, "questions", method="rag").text == "Why water?\nWhen?\nHow deep?"
+
+
+def test_a_list_covers_what_the_samples_agree_on(write):
+    agreed = ["When do young trees need water?", "How deep should a sensor lie?", "Who pays for repairs?"]
+    lists = [["Is the moon made of cheese?", *agreed[:2]], agreed, agreed[::-1], [*agreed[1:], "Do cats dream?"]]
+    replies = ["\n".join(f"{n}. {question}" for n, question in enumerate(each, 1)) for each in lists]
+    assert sorted(write(replies, "questions").text.splitlines()) == sorted(agreed)
+
+
+def test_a_paraphrase_learns_from_reworded_posts_and_addresses_no_stranger(byline, server):
+    byline.add([Item(text="@sam lol so tired rn")], person="poster")
+    formal = "I am very tired at present."
+    server.draft = lambda body: formal if "one formal sentence" in prompt_of(body) else "@sam @kim gonna be late lol"
+    assert byline.write("paraphrase", "poster", text="@kim I shall be late.").text == "@kim gonna be late lol"
+    asked, answered = (turn["content"] for turn in server.requests[-1]["messages"][-3:-1])
+    assert formal in asked
+    assert answered.endswith("so tired rn")
+    assert byline.write("paraphrase", "poster", text="I shall be late.").usage.calls == 1
 
 
 def test_noise_never_reaches_an_abstract(write):

@@ -50,8 +50,8 @@ def test_output_is_bound_to_a_schema(model):
 
 def test_output_is_bound_to_its_labels(model):
     labels = ["[1]", 'food & "drink"', "thé"]
-    reply = model.complete(Request(asked("Say hello."), 20, opening="Label:", one_of=labels))
-    assert reply.choices[0].text.removeprefix("Label: ") in labels
+    reply = model.complete(Request(asked("Say hello."), 20, "Label:", samples=4, temperature=1, one_of=labels))
+    assert [choice.text.removeprefix("Label: ") in labels for choice in reply.choices] == [True] * 4
 
 
 def test_requests_made_together_each_get_their_own_answer(model):

@@ -67,3 +67,10 @@ def test_a_model_that_always_says_the_first_option_has_no_say(critic, server):
     options = ["Tax Law", "Graves on Film"]
     cited = [critic.write("citation", "critic", title="More graves", options=o).text for o in (options, options[::-1])]
     assert cited == ["[2]", "[1]"]
+
+
+@pytest.mark.parametrize(("impression", "rating"), [("negative", "2"), ("positive", "5")])
+def test_the_review_itself_settles_a_rating_that_is_in_doubt(byline, server, impression, rating):
+    byline.add([Item(text=f"A {thing}", label=label) for thing, label in (("pan", "2"), ("pot", "5"))], person="cook")
+    server.draft = lambda body: [impression] * 8 if "mixed or positive" in prompt_of(body) else ["2", "5"] * 4
+    assert byline.write("rating", "cook", text="The kettle came today").text == rating

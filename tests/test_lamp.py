@@ -177,8 +177,18 @@ def test_voice_is_reported_only_where_it_recognises_the_real_texts(byline, serve
     rows = byline.bench.lamp(folder("LaMP_5", cases, "styled"), method=[in_manner, "floor"]).rows
     assert [row.extras["voice"] for row in rows] == [1, 0.5]
     plain = byline.bench.lamp(titles, method="floor")
-    assert not plain.rows[0].extras
+    assert "voice" not in plain.rows[0].extras
     assert "withheld" in plain.tasks[0].notes[0]
+
+
+def test_overlap_tells_a_copy_from_a_draft(byline, folder, tmp_path):
+    def half_new(case, model):
+        return "Wet moss dries"
+
+    cases = folder("LaMP_5", [(f"{TITLE}Wet moss grows on stone", [{"title": "Ferns"}], "On Moss")], "copied")
+    rows = byline.bench.lamp(cases, method=["floor", half_new], out=tmp_path / "out").rows
+    assert [row.extras["overlap"] for row in rows] == [1, 0.5]
+    assert json.loads((tmp_path / "out/half_new/cases.jsonl").read_text())["overlap"] == 0.5
 
 
 @pytest.mark.parametrize("can_tell", [True, False])

@@ -13,19 +13,21 @@ from byline.writing.portraits import sections
 
 _BARS = "·▁▂▃▄▅▆▇█"
 _YEARS_SHOWN = 20
+_WIDEST = 36  # A longer trait has its support on the next line.
 
 
 def person(who: Person, profile: Profile, items: Sequence[Item], timeline: Mapping[str, Mapping[int, int]]) -> str:
     dated = [int(item.date[:4]) for item in items if item.date]
     years = range(max(min(dated), max(dated) - _YEARS_SHOWN + 1), max(dated) + 1) if dated else range(0)
     titles = {item.id: excerpt(item.title or item.text, 9) for item in items}
-    width = min(max((len(trait.text) for trait in profile.traits), default=0), 36)
+    width = max((len(trait.text) for trait in profile.traits if len(trait.text) <= _WIDEST), default=0)
 
     def line(trait: Trait) -> str:
         bars = _bars(timeline[trait.text], years) if trait.text in timeline and years[1:] else ""
         more = f" and {len(trait.evidence) - 1} more" if trait.evidence[1:] else ""
         support = f"“{titles.get(trait.evidence[0])}”{more}" if trait.evidence else ""
-        return f"{'*' if trait.pinned else ' '} " + "  ".join(filter(None, (trait.text.ljust(width), bars, support)))
+        text = f"{trait.text}\n  {'':{width}}" if len(trait.text) > width and support else trait.text.ljust(width)
+        return f"{'*' if trait.pinned else ' '} " + "  ".join(filter(None, (text, bars, support)))
 
     lines = [who.name, f"{who.id}, {counted(who.items, 'item')}"]
     for heading, traits in sections(profile).items():

@@ -178,7 +178,11 @@ def _save(folder: Path, benchmark: Benchmark, scoring: Scoring, variant: Variant
     task = benchmark.official_name or benchmark.name
     by_id = dict(zip(scoring.ids, outcomes, strict=True))
     write_outputs(folder / variant.name / "predictions.json", task, {id: o.prediction for id, o in by_id.items()})
-    lines = (json.dumps({"id": id, **asdict(outcome)}) + "\n" for id, outcome in by_id.items())
+    overlaps = scoring.overlaps([outcome.prediction for outcome in outcomes])
+    lines = (
+        json.dumps({"id": id, "user": user, **asdict(outcome), "overlap": overlap}) + "\n"
+        for id, user, outcome, overlap in zip(scoring.ids, scoring.users, outcomes, overlaps, strict=True)
+    )
     (folder / variant.name / "cases.jsonl").write_text("".join(lines), encoding="utf-8")
     if scoring.golds:
         write_outputs(folder / "golds.json", task, dict(zip(scoring.ids, scoring.golds, strict=True)))

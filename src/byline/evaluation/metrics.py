@@ -1,5 +1,6 @@
 """Each metric is a tally for one case, and a way from summed tallies to a score. So any of them can be resampled."""
 
+import itertools
 import math
 import re
 from collections import Counter
@@ -37,6 +38,12 @@ def rouge_l(gold: str, prediction: str) -> float:
         for column, other in enumerate(second):
             row.append(above[column] + 1 if token == other else max(row[-1], above[column + 1]))
     return _f_measure(row[-1], first, second)
+
+
+def overlap(given: str, draft: str) -> float | None:
+    """The share of the draft's pairs of neighbouring words that the input has too. A copy scores 1."""
+    source, pairs = set(itertools.pairwise(_tokens(given))), list(itertools.pairwise(_tokens(draft)))
+    return sum(pair in source for pair in pairs) / len(pairs) if source and pairs else None
 
 
 def _tokens(text: str) -> list[str]:

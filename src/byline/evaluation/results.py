@@ -11,7 +11,7 @@ from byline.evaluation.intervals import Interval
 class Row:
     """One variant on one task. Tokens and `k` are means for a case; `seconds` is the model's time for them all.
 
-    `metrics` has the task's own scores, and `extras` has voice and G-Eval. `intervals` covers both.
+    `metrics` has the task's own scores, and `extras` has voice, overlap and G-Eval. `intervals` covers both.
     """
 
     task: str

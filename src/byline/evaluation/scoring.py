@@ -8,7 +8,7 @@ from byline.core.text import counted, excerpt
 from byline.evaluation.cases import Benchmark
 from byline.evaluation.intervals import ENOUGH_USERS, Estimate, estimate, mean_of
 from byline.evaluation.judge import Judge
-from byline.evaluation.metrics import METRICS
+from byline.evaluation.metrics import METRICS, overlap
 from byline.evaluation.results import Comparison, Row, Shown, TaskResults
 from byline.evaluation.runner import Outcome
 from byline.evaluation.voice import LineUp, Style, style_of
@@ -26,14 +26,14 @@ class Scoring:
         self._notes = list(benchmark.notes)
         self.ids: list[str] = []
         self.golds: list[str] = []
-        self._users: list[str] = []
+        self.users: list[str] = []
         self._sources: list[str] = []
         self._inputs: list[str] = []
         styles: dict[str, Style] = {}
         task = benchmark.task
         for case in benchmark.cases():
             self.ids.append(case.id)
-            self._users.append(case.user)
+            self.users.append(case.user)
             self._sources.append(case.source)
             self._inputs.append(case.inputs.subject)
             if case.gold is not None:
@@ -43,11 +43,13 @@ class Scoring:
                 style = style_of(filter(None, (field_of(i, task.examples.answer) for i in case.team[0].history.items)))
                 styles[case.user] = min(styles.get(case.user, style), style, key=Style.total)
         self._line_up = self._checked_line_up(LineUp(styles)) if self.golds and styles else None
+        if real := mean_of(self.overlaps(self.golds), self.users):
+            self._notes.append(f"The real texts score {real.value:.3f} on overlap with the input.")
         self._judged = len(self.ids[:judge_limit])
         self._judge = self._checked_judge(judge) if judge and self.golds else None
 
     def results(self, outcomes: Mapping[str, Sequence[Outcome]]) -> TaskResults:
-        name, users = self._benchmark.name, len({*self._users})
+        name, users = self._benchmark.name, len({*self.users})
         if users < ENOUGH_USERS:
             self._notes.append(
                 f"With fewer than {ENOUGH_USERS} users, the intervals are too narrow to decide anything."
@@ -73,15 +75,19 @@ class Scoring:
         ]
         return TaskResults(name, self._benchmark.data_hash, users, self._notes, rows, comparisons, shown)
 
+    def overlaps(self, texts: Sequence[str]) -> list[float | None]:
+        is_label = self._benchmark.task.output.type == "label"
+        return [None if is_label else overlap(given, text) for given, text in zip(self._inputs, texts, strict=False)]
+
     def _checked_line_up(self, line_up: LineUp) -> LineUp | None:
         """The measure has to recognise the real texts before it may speak of drafts."""
-        real = mean_of(list(map(line_up.voice, self.golds, self._users)), self._users)
+        real = mean_of(list(map(line_up.voice, self.golds, self.users)), self.users)
         if not (real and real.interval):
             return None
         low, high = real.interval
         verdict = (
             ""
-            if low > _CHANCE and real.differs_from(_CHANCE, len({*self._users}))
+            if low > _CHANCE and real.differs_from(_CHANCE, len({*self.users}))
             else " That may be chance, so voice is withheld."
         )
         self._notes.append(f"The real texts score {real.value:.3f} [{low:.3f}, {high:.3f}] on voice.{verdict}")
@@ -102,15 +108,16 @@ class Scoring:
         for key in self._benchmark.task.metrics if self.golds else ():
             tally, score = METRICS[key]
             tallies = [tally(*pair, self._benchmark.labels) for pair in zip(self.golds, predictions, strict=True)]
-            found[key] = estimate(tallies, self._users, score)
+            found[key] = estimate(tallies, self.users, score)
         if self._line_up:
-            found["voice"] = mean_of(list(map(self._line_up.voice, predictions, self._users)), self._users)
+            found["voice"] = mean_of(list(map(self._line_up.voice, predictions, self.users)), self.users)
+        found["overlap"] = mean_of(self.overlaps(predictions), self.users)
         if self._judge:
             scores = self._judge.scores(self._sources[: self._judged], predictions[: self._judged])
             if missing := scores.count(None):
                 self._notes.append(f"{method}: the judge gave no valid scores for {counted(missing, 'case')}.")
             for key in self._judge.dimensions:
-                found[key] = mean_of([own[key] if own else None for own in scores], self._users[: self._judged])
+                found[key] = mean_of([own[key] if own else None for own in scores], self.users[: self._judged])
         return {key: value for key, value in found.items() if value}
 
     def _row(self, method: str, outcomes: Sequence[Outcome], estimates: Mapping[str, Estimate]) -> Row:

@@ -1,8 +1,10 @@
 """Keep stored profiles in step with their histories."""
 
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Protocol
+from weakref import WeakValueDictionary
 
 from byline.core.errors import ModelError
 from byline.core.profile import Corrections, Profile, Version
@@ -11,6 +13,8 @@ from byline.core.team import Member
 from byline.models import Model, together
 from byline.profiling.corrections import assembled
 from byline.profiling.hierarchy import distil
+
+_building: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
 
 class TraitStore(Protocol):
@@ -43,6 +47,12 @@ def up_to_date(
 
 
 def updated(member: Member, store: TraitStore, model: Model, rebuild: bool = False) -> Profile:
+    """One build at a time for a person, so that drafts which start together pay for one between them."""
+    with _building.setdefault(member.id, threading.Lock()):
+        return _built(member, store, model, rebuild)
+
+
+def _built(member: Member, store: TraitStore, model: Model, rebuild: bool) -> Profile:
     old, corrections = store.newest(member.id)
     history = member.history
     failed = f"The profile of {member.name or member.id} could not be built"
