@@ -26,9 +26,8 @@ def answer(body):
     if "input" in body:
         texts = [body["input"]] if isinstance(body["input"], str) else body["input"]
         return {"data": [{"index": n, "embedding": vector(text)} for n, text in enumerate(texts)]}
-    spent.update(
-        calls=1, characters=len(json.dumps([body.get(key) for key in ("messages", "tools", "response_format")]))
-    )
+    read = json.dumps([body.get(key) for key in ("messages", "tools", "response_format")])
+    spent.update(calls=1, characters=len(read))
     return {"choices": [{"message": {"role": "assistant", **said(body)}, "finish_reason": "stop"}] * body.get("n", 1)}
 
 

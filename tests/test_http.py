@@ -2,8 +2,7 @@ import json
 import subprocess
 import sys
 import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from urllib.parse import quote
 
 import pytest
@@ -81,13 +80,12 @@ def test_a_full_queue_refuses_at_once_and_pages_still_answer(web, server):
     release = threading.Event()
     server.draft = lambda body: release.wait(60) and "A Title"
     order = {"task": "title", "abstract": "A", "method": "zero-shot"}
-    with ThreadPoolExecutor(128) as pool:
-        waiting = [pool.submit(web.post, "/api/drafts", json=order) for _ in range(128)]
-        while web.post("/api/items", json={"items": []}).status_code != 503:
-            time.sleep(0.05)
+    with ThreadPoolExecutor(129) as pool:
+        waiting = [pool.submit(web.post, "/api/drafts", json=order) for _ in range(129)]
+        assert next(as_completed(waiting)).result().status_code == 503
         assert web.get("/").is_success
         release.set()
-    assert {future.result().status_code for future in waiting} <= {200, 503}
+    assert sorted(future.result().status_code for future in waiting) == [200] * 128 + [503]
 
 
 def test_schemathesis_finds_no_server_error(web, group, tmp_path):

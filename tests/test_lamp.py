@@ -216,7 +216,7 @@ def test_the_page_is_self_contained_and_keeps_text_as_text(cli, server, folder, 
         folder(name, [(asked, [entry], gold), (asked, [{"text": "Other"}], gold)], f"all/{name}")
     shown = cli("bench", "lamp", tmp_path / "all", "--table", 1, "--out", tmp_path / "out").stdout
     page = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
-    assert shown.count("paper+wrong-author  ") == 3
+    assert shown.count("\npaper  ") == 3
     assert "&lt;script&gt;" in page
     assert "<polygon" in page
     assert not any(mark in page for mark in ("<script", "src=", "href=", "url("))
