@@ -1,6 +1,6 @@
 """Byline beside mem0 and LangMem: 50 papers taken in one at a time, and then a search of them.
 
-pip install mem0ai==2.2.1 langmem==0.0.30 langchain-openai    # in an environment of its own, with Byline
+pip install mem0ai==2.2.1 langmem==0.0.30 langchain-openai orjson    # in an environment of its own, with Byline
 python benchmarks/peers.py acl.jsonl.gz
 
 The model is a stand-in that counts (see stand_in.py), so this measures cost, and says nothing of quality.

@@ -52,12 +52,11 @@ def brief(team: Team, query: str, max_tokens: int) -> str:
     query = query[-_QUERY_CHARACTERS:]
     bans = bans_for(team, query)
     ranked = [(item for item in bm25(member.history, query) if not is_banned(item.writing, bans)) for member in team]
-    pieces: list[Piece] = [
-        *material.remarks(team, FACETS, _HABITS, _REMARKS),
-        *material.examples(team, ranked, _EXAMPLES, shared=True),
-    ]
-    fitted = most_that_fit(len(pieces), lambda n: estimate_text(_laid_out(team, pieces[:n])) <= max_tokens)
-    return _laid_out(team, pieces[:fitted]) if fitted > 0 else ""
+    examples = material.examples(team, ranked, _EXAMPLES, shared=True)
+    pieces: list[Piece] = [*material.remarks(team, FACETS, _HABITS, _REMARKS), *examples]
+    quotes = {example.item: _quoted(example.item) for example in examples}
+    fitted = most_that_fit(len(pieces), lambda n: estimate_text(_laid_out(team, pieces[:n], quotes)) <= max_tokens)
+    return _laid_out(team, pieces[:fitted], quotes) if fitted > 0 else ""
 
 
 def system_prompt(member: Member) -> str:
@@ -66,7 +65,7 @@ def system_prompt(member: Member) -> str:
     return "\n".join([f"Write in the voice of {member.name or 'the user'}, whose writing is like this.", *lines])
 
 
-def _laid_out(team: Team, pieces: Sequence[Piece]) -> str:
+def _laid_out(team: Team, pieces: Sequence[Piece], quotes: Mapping[Item, str]) -> str:
     """Profiles, which do not change from call to call, come before samples, which do."""
     places = sorted({piece.place for piece in pieces})
     lines = [_HEADING]
@@ -74,7 +73,7 @@ def _laid_out(team: Team, pieces: Sequence[Piece]) -> str:
         lines += [material.introduce(team, place), *material.profile_lines(pieces, place)]
     for place in places:
         if items := material.items_of(pieces, place):
-            lines += [f"Samples by author {place + 1}:", *map(_quoted, items)]
+            lines += [f"Samples by author {place + 1}:", *(quotes[item] for item in items)]
     return "\n".join(lines)
 
 
