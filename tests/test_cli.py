@@ -13,7 +13,7 @@ def test_from_a_bibliography_to_a_draft(cli, server):
     assert (first["date"], first["authors"]) == ("2019", ["Inés Valmora", "Ruth Okonjo-Hale"])
     profile = cli("profile", "Valmora", "--json")
     assert profile.keys() >= {"person", "habits", "traits", "usage"}
-    assert profile["traits"][0].keys() >= {"facet", "text", "evidence", "pinned"}
+    assert profile["traits"][0].keys() == {"facet", "text", "evidence", "pinned", "former"}
     draft = cli(
         "write", "title", "--by", "Valmora", "--by", "Brekke:advisor", "--abstract", "-", "--json", stdin=ABSTRACT
     )
