@@ -9,7 +9,7 @@ from functools import cached_property, wraps
 from typing import TypeVar
 
 from byline.core.item import Item
-from byline.core.text import sentences, terms, words
+from byline.core.text import terms
 
 Result = TypeVar("Result")
 
@@ -55,12 +55,6 @@ class History:
             for term, count in (own + Counter(terms(item.context)) if item.context else own).items():
                 postings.setdefault(term, {})[position] = count
         return postings
-
-    @cached_property
-    def sentences(self) -> frozenset[str]:
-        """Every title and sentence, as its words joined by spaces."""
-        lines = (line for item in self.items for line in (item.title, *sentences(item.text)))
-        return frozenset(" ".join(words(line)) for line in lines) - {""}
 
 
 def once_per_history(work: Callable[[History], Result]) -> Callable[[History], Result]:

@@ -13,7 +13,8 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _STROKED = str.maketrans("łøđı", "lodi")
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ies|[iy]ng|ed|es|e|y|(?<![sui])s)$")
 _SENTENCE_END = re.compile(
-    r"""(?<!\bal)(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bFig)(?<!\b[DM]r)(?<!\bProf)(?<!\b[A-Z])
+    r"""(?=[.!?])  # Spares every other character the looks behind.
+        (?<!\bal)(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bFig)(?<!\b[DM]r)(?<!\bProf)(?<!\b[A-Z])
         (?<!^\d)(?<!^\d\d)[.!?]+["”’)\]]*[ \t]+(?=[^a-z\s]|[a-z]+[A-Z])
       | [。！？]+[ \t]*(?=\S)
       | \n\s*(?=\S)""",

@@ -1,5 +1,7 @@
 """What can be counted about someone's writing, and how to say it."""
 
+import functools
+import itertools
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -105,10 +107,11 @@ def phrases_of(items: Sequence[Item]) -> tuple[str, ...]:
 
 def _runs(text: str) -> Iterator[str]:
     """The last two or three of some telling words in a row, since a noun phrase ends where such a run does."""
-    run: list[str] = []
-    for token in re.findall(r"\w[\w'’-]*|[^\w ]", f"{text.lower()}."):
-        if token[0].isalpha() and token.replace("’", "'").partition("'")[0] not in STOP_WORDS:
-            run.append(token)
-        else:
+    for is_telling, tokens in itertools.groupby(re.findall(r"\w[\w'’-]*|[^\w ]", text.lower()), _is_telling):
+        if is_telling and len(run := list(tokens)) > 1:
             yield from (" ".join(run[-size:]) for size in (2, 3) if len(run) >= size)
-            run = []
+
+
+@functools.lru_cache(maxsize=100_000)
+def _is_telling(token: str) -> bool:
+    return token[0].isalpha() and token.replace("’", "'").partition("'")[0] not in STOP_WORDS

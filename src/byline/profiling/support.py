@@ -1,6 +1,7 @@
 """Which items of a history bear a subject out."""
 
 import itertools
+import math
 from collections import Counter
 
 from byline.core.history import History
@@ -12,8 +13,10 @@ _MOST_EVIDENCE = 20
 def mentions(subject: str, history: History) -> list[int]:
     """The positions of the items that have its terms anywhere in their own writing."""
     wanted = frozenset(terms(subject))
-    counts = Counter(n for term in wanted for n in history.postings.get(term, ()) if term in history.terms[n])
-    return sorted(position for position, count in counts.items() if count >= _needed(wanted))
+    needed = _needed(wanted)
+    # An item that has enough of them has one of the rarest few.
+    holders = sorted((history.postings.get(term, {}) for term in wanted), key=len)[: len(wanted) - needed + 1]
+    return sorted(n for n in set().union(*holders) if len(history.terms[n].keys() & wanted) >= needed)
 
 
 def evidence_for(subject: str, history: History) -> tuple[str, ...]:
@@ -34,6 +37,6 @@ def by_year(subject: str, history: History) -> dict[int, int]:
     return dict(Counter(int(date[:4]) for date in dates if date))
 
 
-def _needed(subject: frozenset[str]) -> float:
+def _needed(subject: frozenset[str]) -> int:
     """All of a short subject's terms, or most of a long one's."""
-    return len(subject) if len(subject) <= 3 else 0.75 * len(subject)
+    return len(subject) if len(subject) <= 3 else math.ceil(0.75 * len(subject))

@@ -1,10 +1,13 @@
 """The checks that a task declares, as they apply to one line or sentence of a draft."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
+from byline.core.item import Item
 from byline.core.text import overlap, sentences, terms, words
 from byline.profiling.corrections import bans_for, is_banned
+from byline.profiling.support import mentions
 from byline.writing.correspondents import Discretion
 from byline.writing.figures import figures
 from byline.writing.placeholders import Given, has_placeholder
@@ -61,16 +64,25 @@ class Checks:
 
     def _repeats(self, piece: str) -> bool:
         said = words(piece)
-        plain = " ".join(said)
         is_prose = self._prompt.task.output.type == "prose"
-        if is_prose and (len(said) < _SHORTEST_SENTENCE or plain in self._input):
+        if is_prose and (len(said) < _SHORTEST_SENTENCE or " ".join(said) in self._input):
             return False
-        if any(plain in member.history.sentences for member in self._prompt.team):
+        alike = {item for clause in _clauses(piece) for item in self._items_about(clause)}
+        if any(words(line) == said for item in alike for line in (item.title, *sentences(item.text))):
             return True
-        if not is_prose and (name := _name_in(piece)) and name not in self._input and name in self._past_names:
+        if not is_prose and self._borrows(_name_in(piece)):
             return True
         subjects = [frozenset(terms(piece))] if is_prose else _subjects(piece)
-        return any(overlap(subject, old) >= _SAME_TITLE for subject in subjects for old in self._near_at_hand)
+        known = self._near_at_hand.union(*(_subjects(item.title) for item in alike))
+        return any(overlap(subject, old) >= _SAME_TITLE for subject in subjects for old in known)
+
+    def _borrows(self, name: str) -> bool:
+        return name not in self._input and any(_name_in(item.title) == name for item in self._items_about(name))
+
+    def _items_about(self, text: str) -> Iterator[Item]:
+        """Only these can be what `text` repeats. With no term to look up, that is all of them."""
+        for history in (member.history for member in self._prompt.team):
+            yield from (history.items[n] for n in mentions(text, history)) if terms(text) else history.items
 
     @cached_property
     def _discretion(self) -> Discretion:
@@ -81,24 +93,22 @@ class Checks:
         return " ".join(words(self._prompt.inputs.everything))
 
     @cached_property
-    def _past_names(self) -> set[str]:
-        return {_name_in(item.title) for member in self._prompt.team for item in member.history.items}
-
-    @cached_property
     def _near_at_hand(self) -> set[frozenset[str]]:
-        """What a model may repeat with a word changed: past titles, references, and the examples' sentences."""
+        """What else a model may repeat with a word changed: references, precedents and the examples' sentences."""
         prompt = self._prompt
-        titles = [*(item.title for member in prompt.team for item in member.history.items), *prompt.inputs.references]
         # A precedent is for its own request, and for no other.
-        titles += [lesson.final for lesson in prompt.lessons if lesson.inputs != prompt.inputs]
+        titles = [*prompt.inputs.references, *(each.final for each in prompt.lessons if each.inputs != prompt.inputs)]
         shown = {frozenset(terms(sentence)) for item in prompt.examples for sentence in sentences(item.text)}
         return shown.union(*map(_subjects, titles))
 
 
+def _clauses(title: str) -> list[str]:
+    """Itself, and each clause that could stand as a title alone."""
+    return [title, *(clause for clause in re.split(r"[:?] ", title) if len(set(terms(clause))) >= _SHORTEST_CLAUSE)]
+
+
 def _subjects(title: str) -> list[frozenset[str]]:
-    """Its terms, and those of each clause that could stand as a title by itself."""
-    clauses = (frozenset(terms(clause)) for clause in re.split(r"[:?] ", title))
-    return [frozenset(terms(title)), *(clause for clause in clauses if len(clause) >= _SHORTEST_CLAUSE)]
+    return [frozenset(terms(clause)) for clause in _clauses(title)]
 
 
 def _name_in(title: str) -> str:
