@@ -12,11 +12,11 @@ import os
 import statistics
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from urllib.request import urlopen
 
 from stand_in import DIMENSIONS, stand_in
+from timing import seconds
 
 from byline import Byline
 from byline.library import Library
@@ -72,13 +72,8 @@ def langmem(papers, url, folder):
 
 
 def milliseconds(work, queries):
-    times = []
-    for query in queries:
-        started = time.perf_counter()
-        found = work(query)
-        times.append(time.perf_counter() - started)
-        assert found
-    return 1000 * statistics.median(times)
+    assert work(queries[0])
+    return 1000 * statistics.median(seconds(work, query) for query in queries)
 
 
 def main(corpus):

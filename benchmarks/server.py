@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 from stand_in import stand_in
+from timing import seconds
 
 BYLINE = [sys.executable, "-m", "byline"]
 CLIENTS = 64
@@ -33,9 +34,7 @@ def serving(*options):
 
 
 def milliseconds(ask):
-    started = time.perf_counter()
-    ask().raise_for_status()
-    return 1000 * (time.perf_counter() - started)
+    return 1000 * seconds(lambda: ask().raise_for_status())
 
 
 def chat(**more):

@@ -10,6 +10,7 @@ import zlib
 from collections import Counter
 
 DIMENSIONS = 384
+REPLIES = {"List three": "What does a stand-in ask?", "Write the abstract": "There is nothing more to say here."}
 spent = Counter()
 
 
@@ -42,7 +43,7 @@ def said(body):
         return {"content": json.dumps({"memory": [{"text": fact}]})}
     if "response_format" in body:
         return {"content": json.dumps({"interests": re.findall(r"^\d+\. (\S+ \S+)", prompt, re.MULTILINE)[:4]})}
-    return {"content": "Words From a Stand-in"}
+    return {"content": next((REPLIES[asked] for asked in REPLIES if asked in prompt), "Words From a Stand-in")}
 
 
 def vector(text):

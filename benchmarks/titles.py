@@ -9,9 +9,10 @@ Both have their model loaded and warm. Byline has its default settings, stored p
 import contextlib
 import sys
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+from timing import seconds
 
 from byline import Byline
 from byline.evaluation.lamp import lamp
@@ -21,9 +22,7 @@ from byline.writing import METHODS, compose
 
 
 def seconds_each(work, cases):
-    started = time.perf_counter()
-    work(cases)
-    return (time.perf_counter() - started) / len(cases)
+    return seconds(work, cases) / len(cases)
 
 
 def with_byline(first, alone, together):
@@ -77,8 +76,8 @@ def main(folder, count=16):
     benchmark = lamp(Path(folder), None, 0, "report")
     first, *cases = list({case.user: case for case in benchmark.cases()}.values())[: 1 + 2 * int(count)]
     sets = (first, cases[::2], cases[1::2])
-    for name, seconds in (with_byline(*sets) | with_transformers(benchmark.paper_task, *sets)).items():
-        print(f"{name}: {seconds:.2f} s a title")
+    for name, each in (with_byline(*sets) | with_transformers(benchmark.paper_task, *sets)).items():
+        print(f"{name}: {each:.2f} s a title")
 
 
 if __name__ == "__main__":
