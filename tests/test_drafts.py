@@ -196,6 +196,11 @@ def test_a_past_title_is_not_offered_as_new(write, repeat):
         write(repeat, "topics")
 
 
+def test_a_past_title_is_known_with_no_telling_word_in_it(write, group):
+    group.add([Item(title="How We Did It")], person="ada")
+    assert write(["How We Did It"] * 7 + [TITLE], "title", by="ada").text == TITLE
+
+
 def test_a_past_sentence_is_dropped_unless_the_user_gave_it(write):
     past = "Cheap soil moisture sensors drift as they age."
     assert write(f"{past} We fix that.", by=TOMAS).text == "We fix that."
