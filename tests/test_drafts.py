@@ -273,6 +273,15 @@ def test_a_past_systems_name_is_not_given_to_a_new_paper(write):
     assert write(["Thirsty Streets: Sensors for Watering Young Trees"] * 7 + [TITLE], "title").text == TITLE
 
 
+def test_where_every_sample_borrows_a_name_what_follows_it_is_the_title(write):
+    assert write(f"Thirsty Streets: {TITLE}", "title").text == TITLE
+
+
+@pytest.mark.parametrize("word", ["F**king", "Sh**ty", "F***ing", "S***", "n**k"])
+def test_stars_in_a_word_are_not_taken_for_bold(write, word):
+    assert write(f"**Title:** The {word} Drought Is **Over**", "title").text == f"The {word} Drought Is Over"
+
+
 def test_a_fact_that_the_user_wants_left_out_is_only_reported(write, server):
     draft = write("Sensors save water.", text="It saves 38%.", instruction="Leave out the numbers.")
     assert (draft.text, draft.notices) == (

@@ -6,7 +6,9 @@ import re
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 _THOUGHT = re.compile(r"\A.*</think(?:ing)?>|^\s*<think(?:ing)?>.*\Z", re.DOTALL | re.IGNORECASE | re.MULTILINE)
-_DECORATION = re.compile(r"^[ \t]*(?:```.*|#{1,6} |[-=*_]{3,}[ \t]*$)|\*\*|<\|\w+\|>", re.MULTILINE)
+_DECORATION = re.compile(r"^[ \t]*(?:```.*|#{1,6} |[-=*_]{3,}[ \t]*$)|<\|\w+\|>", re.MULTILINE)
+# Stars in a word, as in "f**k", "s***" or "2**8", are the writer's own.
+_BOLD = re.compile(r"([A-Za-z\d]\*{2,}(?=[A-Za-z\d])|\b[A-Za-z]\*{3,})|\*\*")
 
 _ANSWER = r"(?:title|abstract|headline|paraphrase|question|topic|interest|draft|version|suggestion|option)s?"
 _GLADLY = r"(?:sure(?:\ thing)?|certainly|of\ course|absolutely|okay|ok|alright|great)"
@@ -55,7 +57,7 @@ def without_thoughts(reply: str) -> str:
 
 def answer_in(reply: str, key: str = "") -> str:
     """The reply without thoughts, Markdown or a preamble. Of JSON, only the whole value of `key` is an answer."""
-    text = _DECORATION.sub("", without_thoughts(reply))
+    text = _BOLD.sub(r"\1", _DECORATION.sub("", without_thoughts(reply)))
     while preamble := _PREAMBLE.match(text):
         text = text[preamble.end() :]
     return _unboxed(text, key) if re.match(r'\s*\{\s*"', text) else text.lstrip()

@@ -1,7 +1,7 @@
 """The checks that a task declares, as they apply to one line or sentence of a draft."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from byline.core.item import Item
@@ -51,6 +51,9 @@ class Checks:
         if "findings" in self.declared and self._is_unfounded(piece):
             return f"[{piece.rstrip()}]{piece[len(piece.rstrip()) :]}"
         return piece
+
+    def passing(self, pieces: Iterable[str]) -> list[str]:
+        return [shown for piece in pieces if piece and (shown := self.passed(piece))]
 
     def _is_unfounded(self, sentence: str) -> bool:
         """It reports a finding that the user's notes do not. A placeholder in it says as much already."""

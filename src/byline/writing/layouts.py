@@ -13,7 +13,6 @@ from byline.writing.material import Example, Piece, Precedent, introduce, items_
 from byline.writing.task import Task, field_of
 
 _LONGEST_IN_FULL = 500  # Words. Without a bound, one long item would crowd out all that follow it.
-_TURN_INPUT_WORDS = 45
 _TURN_ANSWER_WORDS = 200
 _LISTED_WORDS = 30
 _PRECEDENT_CHARACTERS = 1500
@@ -86,9 +85,9 @@ def _makes_a_turn(task: Task, example: Example) -> bool:
 def _inputs_from(task: Task, example: Example) -> Inputs:
     if task.examples.rewording:
         return Inputs(text=example.note)
-    item = example.item
+    item, limit = example.item, task.examples.asked_words
     given: dict[str, Any] = {
-        name: item.references[:4] if field == "references" else excerpt(field_of(item, field), _TURN_INPUT_WORDS)
+        name: item.references[:4] if field == "references" else excerpt(field_of(item, field), limit)
         for name, field in task.examples.asked.items()
     }
     return Inputs(**given)

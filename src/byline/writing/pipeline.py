@@ -95,7 +95,10 @@ def _long_drafts(choices: Sequence[Choice], editor: Editor) -> list[Draft]:
 
 def _short_drafts(choices: Sequence[Choice], prompt: Prompt, checks: Checks) -> list[Draft]:
     output, limit = prompt.task.output, prompt.inputs.words
-    samples = [list(filter(None, map(checks.passed, entries(choice, output)))) for choice in choices]
+    said = [entries(choice, output) for choice in choices]
+    samples = [checks.passing(sample) for sample in said]
+    if not any(samples):  # They may all open with a past work's name, and be new after the colon.
+        samples = [checks.passing(entry.partition(": ")[2] for entry in sample) for sample in said]
     candidates = [entry for sample in samples for entry in sample]
     if prompt.method.select and output.entries > 1:
         candidates = best_together(samples, prompt)

@@ -82,6 +82,8 @@ class Examples(_Declaration):
     """The field that is like what the task writes."""
     asked: dict[InputName, ItemField] = {}
     """The inputs that would have led to that answer."""
+    asked_words: PositiveInt = 45
+    """How much of each a turn shows."""
     turns: int = 0
     """How many examples may stand as turns of the chat."""
     listed: tuple[ItemField, ...] = ("title",)
