@@ -118,6 +118,15 @@ def test_a_paraphrase_learns_from_reworded_posts_and_addresses_no_stranger(bylin
     assert byline.write("paraphrase", "poster", text="I shall be late.").usage.calls == 1
 
 
+@pytest.mark.parametrize("copy", ["Oh dear, I shall be late.", "i shall be late"])
+def test_a_copy_of_the_input_is_no_paraphrase(write, copy):
+    post = "Oh dear, I shall be late."
+    assert write([copy] * 7 + ["running late"], "paraphrase", text=post).text == "running late"
+    second_try = write(lambda body: copy if body["seed"] < 1000 else "running late", "paraphrase", text=post)
+    assert (second_try.text, second_try.notices) == ("running late", ())
+    assert "only repeated your input" in write(copy, "paraphrase", text=post).notices[0]
+
+
 def test_noise_never_reaches_an_abstract(write):
     reply = "Here is the abstract:\n\nTitle: Sensors\n\n**Abstract**\nWe bury probes. [Insert result here]. They work. "
     assert write(Cut(reply + "They work. And the")).text == "We bury probes. They work."

@@ -15,9 +15,10 @@ from byline.writing.labels import choose
 from byline.writing.lessons import is_rejected
 from byline.writing.prompt import Prompt
 from byline.writing.prose import Editor
-from byline.writing.selection import best_first, best_together, distinct
+from byline.writing.selection import best_first, best_together, distinct, is_copy
 
 _SECOND_TRY_TEMPERATURE = 0.7
+_COPIED = "The model only repeated your input. Try another --seed, or a larger --model."
 _BRACKETS = re.compile(r"\[[^\W\d]")
 
 
@@ -30,7 +31,7 @@ def generate(
 ) -> Draft:
     """`n` drafts, the best first. `on_text` hears a long draft as it grows.
 
-    Too few usable replies, or a lost fact, earns one more try.
+    Too few usable replies, a lost fact or a copy of the input earns one more try.
     """
     output, method = prompt.task.output, prompt.method
     if output.type == "label":
@@ -106,7 +107,8 @@ def _short_drafts(choices: Sequence[Choice], prompt: Prompt, checks: Checks) -> 
         candidates = [candidate for candidate in best_first(candidates, prompt) if checks.passed(candidate)]
     kept = distinct(candidate for candidate in candidates if not limit or length(candidate) <= limit)
     groups = [kept[start : start + output.entries] for start in range(0, len(kept), output.entries)]
-    return [Draft((", " if output.type == "phrases" else "\n").join(group)) for group in groups]
+    texts = ((", " if output.type == "phrases" else "\n").join(group) for group in groups)
+    return [Draft(text, notices=(_COPIED,) if prompt.method.checks and is_copy(text, prompt) else ()) for text in texts]
 
 
 def _why_nothing(choices: Sequence[Choice], prompt: Prompt) -> str:

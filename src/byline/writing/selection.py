@@ -20,14 +20,14 @@ _OPENS_A_TAIL = frozenset(words("for in with using through via by from across un
 
 def best_first(samples: Sequence[str], prompt: Prompt) -> list[str]:
     """By the word overlap that each can expect with what the authors would have written."""
-    chance, given = chances(samples, prompt), words(prompt.inputs.subject)
+    chance = chances(samples, prompt)
     usual_length = _usual_length(prompt) or statistics.fmean(len(words(sample)) for sample in samples)
     cuts = (cut for sample in samples for cut in _cuts(sample) if length(sample) > usual_length)
 
     def merit(candidate: str) -> tuple[bool, bool, float]:
         said = words(candidate)
         expected = sum(map(chance, sorted(set(said)))) / (len(said) + usual_length or 1)
-        return said != given, not has_placeholder(candidate), expected
+        return not is_copy(candidate, prompt), not has_placeholder(candidate), expected
 
     return sorted(dict.fromkeys([*samples, *(cuts if _writes_titles(prompt) else ())]), key=merit, reverse=True)
 
@@ -56,6 +56,12 @@ def best_together(samples: Sequence[Sequence[str]], prompt: Prompt) -> list[str]
             chosen.append(best)
             said = said + entry if len(chosen) % size else Counter()
     return chosen
+
+
+def is_copy(candidate: str, prompt: Prompt) -> bool:
+    """A title may well be a phrase of its text. A rewording may not."""
+    said, given = (f" {' '.join(words(text))} " for text in (candidate, prompt.inputs.subject))
+    return said in given if prompt.task.examples.rewording else said == given
 
 
 def distinct(candidates: Iterable[str]) -> list[str]:
