@@ -122,7 +122,7 @@ def test_a_paraphrase_learns_from_reworded_posts_and_addresses_no_stranger(bylin
 def test_a_copy_of_the_input_is_no_paraphrase(write, copy):
     post = "Oh dear, I shall be late."
     assert write([copy] * 7 + ["running late"], "paraphrase", text=post).text == "running late"
-    second_try = write(lambda body: copy if body["seed"] < 1000 else "running late", "paraphrase", text=post)
+    second_try = write(lambda body: copy if body["temperature"] < 0.9 else "running late", "paraphrase", text=post)
     assert (second_try.text, second_try.notices) == ("running late", ())
     assert "only repeated your input" in write(copy, "paraphrase", text=post).notices[0]
 

@@ -18,6 +18,7 @@ from byline.writing.prose import Editor
 from byline.writing.selection import best_first, best_together, distinct, is_copy
 
 _SECOND_TRY_TEMPERATURE = 0.7
+_BOLD_TEMPERATURE = 1.1  # Samples that all copy one thing would do so again, at the usual temperature.
 _COPIED = "The model only repeated your input. Try another --seed, or a larger --model."
 _BRACKETS = re.compile(r"\[[^\W\d]")
 
@@ -49,9 +50,8 @@ def generate(
         return has_room
 
     is_prose = output.type == "prose"
-    second_try = replace(
-        request, temperature=_SECOND_TRY_TEMPERATURE, samples=max(request.samples, 2), seed=seed + 1000
-    )
+    temperature = _BOLD_TEMPERATURE if method.select and not is_prose else _SECOND_TRY_TEMPERATURE
+    second_try = replace(request, temperature=temperature, samples=max(request.samples, 2), seed=seed + 1000)
     choices: list[Choice] = []
     usage = Usage()
     for attempt in (request, second_try):
