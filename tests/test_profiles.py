@@ -1,11 +1,14 @@
 import json
 import random
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from loopback import Cut, Raw, prompt_of
 from sample import INES, TOMAS
 
 from byline import Byline, Item, ModelError
+from byline.core.history import History, once_per_history
 
 
 def traits(profile):
@@ -106,3 +109,16 @@ def test_a_failing_server_is_an_error_and_keeps_the_old_profile(group, server):
     with pytest.raises(ModelError, match="old profile is kept"):
         group.profile(INES, rebuild=True)
     assert group.profile(INES).traits == old.traits
+
+
+def test_threads_that_start_together_work_a_history_out_once():
+    history, calls = History([Item(title="Street trees")]), []
+
+    @once_per_history
+    def slow(history):
+        calls.append(history)
+        time.sleep(0.05)
+        return object()
+
+    with ThreadPoolExecutor(8) as pool:
+        assert len(set(pool.map(slow, [history] * 8))) == len(calls) == 1

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from byline.core.item import Item
 from byline.core.text import terms
+from byline.core.turns import turn_at
 
 Result = TypeVar("Result")
 
@@ -64,7 +65,9 @@ def once_per_history(work: Callable[[History], Result]) -> Callable[[History], R
     @wraps(work)
     def remembered(history: History) -> Result:
         if history not in results:
-            results[history] = work(history)
+            with turn_at(work, history):
+                if history not in results:
+                    results[history] = work(history)
         return results[history]
 
     return remembered

@@ -13,6 +13,7 @@ from byline.core.person import Person
 from byline.core.profile import Corrections, Version
 from byline.core.progress import Progress, silent
 from byline.core.report import AddReport, Forgotten
+from byline.core.turns import turn_at
 from byline.library import drafts, forgetting, items, mending, people, profiles
 from byline.library.database import Database
 from byline.library.intake import take_in
@@ -82,7 +83,8 @@ class Library:
     def history(self, person: str) -> History:
         with self._reading() as db:
             revision = db.execute("SELECT revision FROM people WHERE id = ?", (person,)).fetchone()
-        return self._history(person, revision)
+        with turn_at(self, person):
+            return self._history(person, revision)
 
     def items(self, ids: Iterable[str]) -> list[Item]:
         with self._reading() as db:

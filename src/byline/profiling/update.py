@@ -1,20 +1,17 @@
 """Keep stored profiles in step with their histories."""
 
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Protocol
-from weakref import WeakValueDictionary
 
 from byline.core.errors import ModelError
 from byline.core.profile import Corrections, Profile, Version
 from byline.core.progress import Progress
 from byline.core.team import Member
+from byline.core.turns import turn_at
 from byline.models import Model, together
 from byline.profiling.corrections import assembled
 from byline.profiling.hierarchy import distil
-
-_building: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
 
 class TraitStore(Protocol):
@@ -48,7 +45,7 @@ def up_to_date(
 
 def updated(member: Member, store: TraitStore, model: Model, rebuild: bool = False) -> Profile:
     """One build at a time for a person, so that drafts which start together pay for one between them."""
-    with _building.setdefault(member.id, threading.Lock()):
+    with turn_at("profile", member.id):
         return _built(member, store, model, rebuild)
 
 
