@@ -84,6 +84,9 @@ def test_nothing_usable_is_an_error_and_not_a_draft(write, reply):
         "Research Interests: [urban trees, heat, soil]",
         "Here are the interests:\n1. **urban trees**: she plants them\n2. heat - in summer\n3. soil\n4. rain",
         "urban trees; heat, and soil.",
+        '"urban trees, heat, soil"',
+        "I. urban trees\nII. heat (Subfield: islands)\nIII. soil",
+        "urban trees, specifically in the area of limes, heat, soil",
         "urban trees (limes, planes), heat, soil",
         "Based on the papers, the main research interests are urban trees, heat, and soil.",
         '{"research_interests": ["urban trees", "heat", "soil"]}',
@@ -208,6 +211,11 @@ def test_a_past_title_is_not_offered_as_new(write, repeat):
 def test_a_past_title_is_known_with_no_telling_word_in_it(write, group):
     group.add([Item(title="How We Did It")], person="ada")
     assert write(["How We Did It"] * 7 + [TITLE], "title", by="ada").text == TITLE
+
+
+def test_a_past_title_is_no_interest_unless_it_is_as_short_as_one(write, group):
+    group.add([Item(title="Urban Trees"), Item(title="Drought Stress in Lime Trees")], person="ada")
+    assert write("urban trees, drought stress in lime trees, heat", "interests", by="ada").text == "urban trees, heat"
 
 
 def test_a_past_sentence_is_dropped_unless_the_user_gave_it(write):

@@ -70,6 +70,8 @@ class Checks:
         is_prose = self._prompt.task.output.type == "prose"
         if is_prose and (len(said) < _SHORTEST_SENTENCE or " ".join(said) in self._input):
             return False
+        if self._prompt.task.output.type == "phrases" and len(said) < _SHORTEST_CLAUSE:  # A title may name a field.
+            return False
         alike = {item for clause in _clauses(piece) for item in self._items_about(clause)}
         if any(words(line) == said for item in alike for line in (item.title, *sentences(item.text))):
             return True

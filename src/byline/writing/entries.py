@@ -13,6 +13,7 @@ _MARKER = re.compile(
 _WRAPPED = re.compile(r"""["“]([^"“”]+)["”]\.?(?:\s+[-–—(].*)?|['‘*_`]([^‘*_`]+)['’*_`]\.?""")
 _WORD_COUNT = re.compile(r"\s*\(\d+ words\)$")
 _TWO_PHRASES = re.compile(r"\S \S+ and \S+ \S")
+_ASIDE = re.compile(r"(?<=\w) \([^()]*(?:\)|$)|, (?:specifically|particularly|especially|which|with)\b[^,;]*")
 _LONGEST_PHRASE = 8
 
 
@@ -61,10 +62,11 @@ def _without_lead_in(line: str, label: str) -> str:
 
 def _phrases(line: str) -> list[str]:
     """A line that is an entry of a list may go on to explain it."""
+    line = re.sub(r"^\s*[IVX]{1,3}\. ", "- ", re.sub('["“”]', "", line))
     listing = re.split(r": | [-–—] ", _MARKER.sub("", line))[0] if _MARKER.match(line) else line
     first_sentence = re.split(r"(?<=[a-z)])\. ", listing.strip().strip("[]"))[0]
     # "Machine translation and text generation" is two phrases, and "vision and language" one.
-    parts = re.split(r"[,;，]\s*(?:and )?", re.sub(r"(?<=\w) \([^()]*\)", "", first_sentence))
+    parts = re.split(r"[,;，]\s*(?:and )?", _ASIDE.sub("", first_sentence))
     return [phrase for part in parts for phrase in (part.split(" and ") if _TWO_PHRASES.search(part) else [part])]
 
 
