@@ -72,8 +72,10 @@ def langmem(papers, url, folder):
 
 
 def milliseconds(work, queries):
-    assert work(queries[0])
-    return 1000 * statistics.median(seconds(work, query) for query in queries)
+    found = []
+    times = [seconds(lambda query=query: found.append(work(query))) for query in queries]
+    assert all(found)
+    return 1000 * statistics.median(times)
 
 
 def main(corpus):
